@@ -7,18 +7,20 @@ A route is an item of a list there, of the form `- **Its name** (lessons 1-5, 8)
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from evalteach import ranges
 from evalteach.course import files, markdown
 
 Titles = Mapping[str, str]  # from the name of each lesson's file, in order, to its title
 _QUESTION = "The question"
 _MAP = "Course map"
-_ROUTE = re.compile(r"^- \*\*(.+?)\*\* \(lessons (\d{1,3}(?:(?:-|, )\d{1,3})*)\): (.*)\n?", re.M)
+_ROUTE = re.compile(r"^- \*\*(.+?)\*\* \(lessons ([^)\n]+)\): (.*)\n?", re.M)
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,9 @@ class Route:
 def routes_in(text: str) -> list[Route]:
     routes = []
     for item in _ROUTE.finditer(text):
-        spans = [[int(end) for end in span.split("-")] for span in item[2].split(", ")]
-        numbers = [number for ends in spans for number in range(ends[0], ends[-1] + 1)]
-        routes.append(Route(item[1], numbers, item[3], item[0]))
+        with suppress(ValueError):  # other words in the brackets make it an ordinary item
+            numbers = [number for span in ranges.parse(item[2]) for number in span]
+            routes.append(Route(item[1], numbers, item[3], item[0]))
     return routes
 
 
@@ -82,10 +84,6 @@ def write_map(start_page: NotebookNode, titles: Titles) -> bool:
             cell.source = parts[place].table(titles)
         if on_slide := part_in(files.slide_words(cell)):
             cell.metadata.evalteach.slide = on_slide.table(titles)
-        for block in markdown.blocks(files.prose(cell)):
-            linked = {link.notebook for link in markdown.links(block.get("text", ""))}
-            if len(linked) > 2 and linked - titles.keys() and not _is_navigation(block):
-                cell.source = cell.source.replace(block["text"].strip(), "").strip()  # a route
         _drop_absent_routes(cell, titles)
     mapped = {name for part in parts.values() for name in part.questions}
     new = {name: "" for name in titles if name not in mapped and files.number(name) != 0}

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from evalteach import wording
+from evalteach import ranges, wording
 from evalteach.course import CourseError, contents, files, markdown, public
 
 
@@ -140,17 +140,15 @@ class Course:
 def numbered(names: Sequence[str], cut: str) -> list[str]:
     """The lessons that "1-5,8,9" names, in that order. A range needs a lesson at each end."""
     numbers = {name: files.number(name) or 0 for name in names}
-    chosen = []
-    for part in cut.split(","):
-        span = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", part)
-        if not span or (low := int(span[1])) > (high := int(span[2] or low)):
-            raise CourseError(f"give lessons' numbers and ranges, such as 1-5,8,9, not {part!r}.")
-        for end in (low, high):
-            if end not in numbers.values():
-                known = ", ".join(map(str, dict.fromkeys(numbers.values())))
-                raise CourseError(f"there is no lesson {end}. The lessons are: {known}.")
-        chosen += [name for name in names if low <= numbers[name] <= high]
-    return chosen
+    try:
+        spans = ranges.parse(cut)
+    except ValueError as error:
+        raise CourseError(str(error)) from error
+    for end in (end for span in spans for end in (span[0], span[-1])):
+        if end not in numbers.values():
+            known = ", ".join(map(str, dict.fromkeys(numbers.values())))
+            raise CourseError(f"there is no lesson {end}. The lessons are: {known}.")
+    return [name for span in spans for name in names if numbers[name] in span]
 
 
 def _chosen(paths: Sequence[Path], cut: str | None) -> Sequence[Path]:

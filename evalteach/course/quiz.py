@@ -3,34 +3,22 @@
 import os
 import secrets
 from collections.abc import Callable
-from html import escape
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from evalteach import questions, wording, writing
-from evalteach.course import CourseError
+from evalteach import questions, ranges, wording, writing
+from evalteach.course import CourseError, templates
 from evalteach.questions.drawn import Drawn, Question
 
 MOST_VARIANTS = 1000
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__, "templates/quiz"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-# Moodle reads HTML out of the XML, so its text is escaped twice: here, and by the template.
-_TEMPLATES.filters["as_html"] = lambda text: escape(text, quote=False)
 
 
 def write(
     path: Path, lessons: str | None, variants: int, seed: int | None, say: Callable[[str], None]
 ) -> None:
     """Write what the file's suffix asks for, or nothing if any name is taken."""
-    templates = _templates(path)
+    wanted = _templates(path)
     if not 1 <= variants <= MOST_VARIANTS:
         raise CourseError(f"--variants must be from 1 to {MOST_VARIANTS:,}, not {variants}.")
     if seed is not None and seed < 0:
@@ -39,7 +27,7 @@ def write(
         chosen = [*questions.ALL.values()] if lessons is None else questions.of_lessons(lessons)
     except ValueError as error:
         raise CourseError(str(error)) from error
-    for each in templates:
+    for each in wanted:
         if os.path.lexists(each):
             raise _taken(each)
 
@@ -48,13 +36,14 @@ def write(
     again = f"--variants {variants} --seed {seed}"
     if lessons is not None:
         again = f"--lessons {''.join(lessons.split())} {again}"
+        asked = {number for span in ranges.parse(lessons) for number in span}
+        if without := [str(number) for number in sorted(asked - {q.lesson for q in chosen})]:
+            say(f"Lessons with no questions are left out: {wording.series(without)}.")
     values = {"title": path.stem, "sheets": sheets, "again": again}
-    _create(
-        {each: _TEMPLATES.get_template(name).render(values) for each, name in templates.items()}
-    )
+    _create({each: templates.render(f"quiz/{name}", **values) for each, name in wanted.items()})
     versions, count = wording.counted(variants, "variant"), wording.counted(len(chosen), "question")
     say(f"Wrote {path}: {versions} of {count}.")
-    say(f"The answers are in {next(iter(templates))}. Keep that file from the students.")
+    say(f"The answers are in {next(iter(wanted))}. Keep that file from the students.")
 
 
 def _templates(path: Path) -> dict[Path, str]:

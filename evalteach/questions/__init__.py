@@ -1,16 +1,14 @@
 """Questions with drawn numbers: a file for each part of the course, and `ALL` of them by name."""
 
-import re
 from typing import Any
 
 import numpy as np
 
+from evalteach import ranges
 from evalteach.questions import measurement, measures, no_answer_key, reuse, today
 from evalteach.questions.drawn import DrawnChoice, DrawnNumber, Question
 
 __all__ = ["ALL", "of_lessons", "practice"]
-
-_LAST_LESSON = 25
 
 ALL: dict[str, Question] = {
     each.name: each
@@ -26,16 +24,10 @@ def of_lessons(lessons: str | int) -> list[Question]:
     >>> [each.lesson for each in of_lessons("17-19, 3")]
     [3, 3, 17, 17, 19, 19]
     """
-    numbers: set[int] = set()
-    for part in str(lessons).split(","):
-        span = re.fullmatch(r"\s*(\d{1,9})\s*(?:[-\N{EN DASH}]\s*(\d{1,9})\s*)?", part)
-        if not span or (low := int(span[1])) > (high := int(span[2] or low)):
-            raise ValueError(f'give lessons as a text such as "1-5,8,9", not {lessons!r}.')
-        if high > _LAST_LESSON:
-            raise ValueError(f"there is no lesson {high}. The last is {_LAST_LESSON}.")
-        numbers.update(range(low, high + 1))
-    if not (chosen := [each for each in ALL.values() if each.lesson in numbers]):
-        raise ValueError(f"only lessons 1-17 and 19-24 have questions, so {lessons} has none.")
+    spans = ranges.parse(str(lessons))
+    if not (chosen := [each for each in ALL.values() if any(each.lesson in s for s in spans)]):
+        known = ", ".join(dict.fromkeys(str(each.lesson) for each in ALL.values()))
+        raise ValueError(f"only lessons {known} have questions, so {lessons} has none.")
     return chosen
 
 

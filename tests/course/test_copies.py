@@ -51,6 +51,21 @@ def test_a_route_needs_no_other_lesson_and_is_offered(tmp_path, capsys, route):
     assert route.source.strip() in prose(tmp_path / files.START_PAGE)
 
 
+def test_a_cut_drops_the_routes_that_it_lacks_and_keeps_a_teachers_other_words(tmp_path):
+    kept = ["- **Short** (lessons 1\N{EN DASH}2): a.", "- **Free** (lessons of your choice): b."]
+    routes = "\n".join([*kept, "- **Long** (lessons 1\N{EN DASH}3): c."])
+    words = "The exam is on [one](1_a.ipynb), [two](2_a.ipynb) and [three](3_a.ipynb)."
+    table = "| Part | The question |\n|--|--|\n| [A](1_a.ipynb) | Why? |"
+    (course := tmp_path / "course").mkdir()
+    teacher.save(course / "0_a.ipynb", *map(new_markdown_cell, [routes, words, table]))
+    for number in "123":
+        teacher.save(course / f"{number}_a.ipynb", new_markdown_cell("# A"))
+    assert start(tmp_path / "out", "--course", str(course), "--lessons", "1\N{EN DASH}2") == 0
+    cells = files.read(tmp_path / "out/0_a.ipynb").cells
+    assert cells[0].source.splitlines() == kept
+    assert cells[1].source == "The exam is on [one](1_a.ipynb), [two](2_a.ipynb) and three."
+
+
 def test_a_cut_says_which_needed_lessons_it_lacks(tmp_path, capsys):
     start(tmp_path, "--lessons", "3")
     (line,) = (line for line in capsys.readouterr().out.splitlines() if "needs" in line)

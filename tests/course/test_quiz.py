@@ -131,6 +131,14 @@ def test_bad_options_are_explained(tmp_path, capsys, words, message):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("lessons", "named"), [("1,18", ["18."]), ("17-19, 24-26", ["18, 25 and 26."]), ("1-2", [])]
+)
+def test_lessons_without_questions_are_named(tmp_path, capsys, lessons, named):
+    assert run(tmp_path / "a.html", "--lessons", lessons, "--variants", 1) == 0
+    assert re.findall("left out: (.*)", capsys.readouterr().out) == named
+
+
 def test_text_stays_text(tmp_path, monkeypatch):
     plain = questions.ALL["untouched_cases"]
     awkward = replace(plain, make=lambda rng: replace(plain.make(rng), text=AWKWARD, why=AWKWARD))

@@ -147,7 +147,7 @@ def test_practice_shows_its_question_once_in_each_cell(monkeypatch):
 
 @pytest.mark.parametrize(
     ("lessons", "message"),
-    [("18", "has none"), ("1-26", "no lesson 26"), ("5-1", "such as"), ("", "such as")],
+    [("18", "has none"), ("26", "has none"), ("5-1", "such as"), ("", "such as")],
 )
 def test_lessons_without_questions_are_refused(lessons, message):
     with pytest.raises(ValueError, match=message):

@@ -1,4 +1,4 @@
-"""The site's templates. Whatever goes into one of HTML is escaped, unless it is marked safe."""
+"""Our templates. Whatever goes into one of HTML or XML is escaped, unless it is marked safe."""
 
 from typing import Any
 
@@ -6,9 +6,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 _ENVIRONMENT = Environment(
     loader=PackageLoader("evalteach.course"),
-    autoescape=select_autoescape(["html.j2"]),
+    autoescape=select_autoescape(["html.j2", "xml.j2"]),
     undefined=StrictUndefined,
     trim_blocks=True,
+    lstrip_blocks=True,
 )
 _ENVIRONMENT.filters["repr"] = repr
 
