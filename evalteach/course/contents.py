@@ -84,7 +84,10 @@ def write_map(start_page: NotebookNode, titles: Titles) -> bool:
             cell.source = parts[place].table(titles)
         if on_slide := part_in(files.slide_words(cell)):
             cell.metadata.evalteach.slide = on_slide.table(titles)
-        _drop_absent_routes(cell, titles)
+        for route in routes_in(files.prose(cell)):
+            if not set(map(files.number, titles)).issuperset(route.numbers):
+                rest = cell.source.replace(route.source, "").rstrip()
+                cell.source = rest if routes_in(rest) else ""  # the heading goes with the last one
     mapped = {name for part in parts.values() for name in part.questions}
     new = {name: "" for name in titles if name not in mapped and files.number(name) != 0}
     if new:
@@ -92,15 +95,6 @@ def write_map(start_page: NotebookNode, titles: Titles) -> bool:
         cells.insert(max(parts) + 1, _new_cell(start_page, "more-lessons", table, kind))
     start_page.cells = [cell for cell in cells if cell.source or cell.cell_type != "markdown"]
     return True
-
-
-def _drop_absent_routes(cell: NotebookNode, titles: Titles) -> None:
-    """A cell that loses all of its routes goes with them."""
-    present = set(map(files.number, titles))
-    for route in routes_in(files.prose(cell)):
-        if not present.issuperset(route.numbers):
-            rest = cell.source.replace(route.source, "").rstrip()
-            cell.source = rest if routes_in(rest) else ""
 
 
 def write_navigation(notebook: NotebookNode, name: str, titles: Titles, has_map: bool) -> None:
