@@ -130,6 +130,9 @@ class Course:
             )
             for lesson in self.lessons:
                 yield from lesson.mentions(left)
+        if not self.is_ours and (data := [name for name in self.files if name.startswith("data/")]):
+            data.sort(key=lambda name: name.count("/"))  # or a folder of images would hide the rest
+            yield f"Published, so move out anything private: {wording.series(data, most=100)}."
         for number, group in groupby(self.titles, files.number):
             if len(names := list(group)) > 1:
                 yield f"These share the number {number}, and are all published: {', '.join(names)}."

@@ -129,6 +129,16 @@ def test_only_what_the_course_needs_is_published(course, tmp_path, capsys, comma
         assert "&lt;!-- example --&gt;" in page
 
 
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["site"]], ids=lambda c: c[0])
+def test_each_file_that_is_published_from_data_is_named(tmp_path, capsys, command):
+    (course := tmp_path / "course/data/more").mkdir(parents=True)
+    for name in ("notes.xlsx", "more/a.csv", "marks.csv"):
+        (course.parent / name).write_text("1")
+    save(tmp_path / "course/1_a.ipynb", text("# A"))
+    assert cli.main([*command, str(tmp_path / "out"), "--course", str(tmp_path / "course")]) == 0
+    assert "anything private: data/notes.xlsx and data/more/a.csv.\n" in capsys.readouterr().out
+
+
 def test_a_teachers_trial_of_an_exercise_is_not_handed_out(tmp_path):
     about = {"evalteach": {"outcome": "right", "answer": SECRET}}
     tried = new_output("display_data", {"text/plain": f"Right. {SECRET}"}, metadata=about)
