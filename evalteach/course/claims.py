@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, fields
 
 from tabulate import tabulate
@@ -41,27 +41,25 @@ def rows(made: Sequence[Made]) -> list[list[str]]:
     ]
 
 
-def summary(made: Sequence[Made], handed_in: set[str]) -> list[str]:
+def summary(made: Sequence[Made], handed_in: set[str], originals: Mapping[str, str]) -> list[str]:
     if not made:
         return []
-    latest = _latest(made)
+    latest = _latest(made, originals)
     held = sum(claim.held for claim in latest)
     heading = f"The project: {held} of {len(latest)} claims held, taking each notebook's last one"
     lines = ["", heading, tabulate(rows(made), COLUMNS, disable_numparse=True)]
-    originals = handins.originals(handed_in | {file for file, _ in made})
     if without := handed_in - {originals[file] for file, _ in made}:
         lines.append(f"With no deployment of their own: {', '.join(sorted(without))}")
     return lines
 
 
-def picture(made: Sequence[Made]) -> bytes:
+def picture(made: Sequence[Made], originals: Mapping[str, str]) -> bytes:
     stream = io.BytesIO()
-    class_figure(_latest(made)).savefig(stream, format="png", dpi=200)
+    class_figure(_latest(made, originals)).savefig(stream, format="png", dpi=200)
     return stream.getvalue()
 
 
-def _latest(made: Sequence[Made]) -> list[Claim]:
+def _latest(made: Sequence[Made], originals: Mapping[str, str]) -> list[Claim]:
     """One for each hand-in. A second copy of a notebook counts only if the first has none."""
-    originals = handins.originals({file for file, _ in made})
     in_order = sorted(made, key=lambda each: each[0] == originals[each[0]])
     return list({originals[file]: claim for file, claim in in_order}.values())

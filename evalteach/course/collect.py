@@ -2,9 +2,10 @@
 
 import csv
 import io
+import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, fields, replace
 from pathlib import Path
 from textwrap import fill
@@ -15,7 +16,7 @@ from evalteach.checker.feedback import Outcome
 from evalteach.course import CourseError, answers, claims, files, handins
 from evalteach.course.answers import Answer
 from evalteach.course.claims import Made
-from evalteach.course.manifest import Manifest
+from evalteach.course.manifest import Manifest, digest
 
 RECORD = ".evalteach-collect.json"
 _VERSION_2 = b"\xef\xbb\xbffile,lesson,exercise,outcome,mistake,answer"
@@ -32,6 +33,7 @@ class Collected:
     answers: list[Answer] = field(default_factory=list)
     claims: list[Made] = field(default_factory=list)
     editions: dict[str, str] = field(default_factory=dict)  # by file
+    originals: dict[str, str] = field(default_factory=dict)  # likewise
 
 
 def collect(
@@ -55,7 +57,7 @@ def collect(
         if claims_table:
             _write(claims_table, _csv([claims.COLUMNS, *claims.rows(collected.claims)]))
         if picture:
-            _write(picture, claims.picture(collected.claims))
+            _write(picture, claims.picture(collected.claims, collected.originals))
     finally:
         say(summary(collected))
         if kept:
@@ -64,7 +66,7 @@ def collect(
 
 def read(path: Path) -> Collected:
     pile = handins.Pile(path)
-    collected = Collected(pile.unread)
+    collected, digests = Collected(pile.unread), {}
     for hand_in in pile:
         with pile.reading(hand_in.file):
             stamp = hand_in.notebook.get("metadata", {}).get("evalteach", {})
@@ -72,11 +74,14 @@ def read(path: Path) -> Collected:
             found, made = answers.of(hand_in), claims.of(hand_in)
             collected.answers += found
             collected.claims += made
-            if not (found or made or hand_in.file.endswith((files.GALLERY, files.GUIDE))):
+            if found or made:
+                digests[hand_in.file] = digest(json.dumps(hand_in.notebook).encode())
+            elif not hand_in.file.endswith((files.GALLERY, files.GUIDE)):
                 raise CourseError("it has no exercises")
     if not collected.editions and not collected.unread:
         raise CourseError(f"there are no notebooks in {path}.")
-    collected.answers = _once_each(_under_given_titles(collected))
+    collected.originals = handins.originals(digests)
+    collected.answers = _once_each(_under_given_titles(collected), collected.originals)
     return collected
 
 
@@ -92,9 +97,8 @@ def _under_given_titles(collected: Collected) -> list[Answer]:
     return [replace(a, lesson=given(editions[a.file], a.lesson)) for a in collected.answers]
 
 
-def _once_each(found: Sequence[Answer]) -> list[Answer]:
+def _once_each(found: Sequence[Answer], originals: Mapping[str, str]) -> list[Answer]:
     """A student's second copy of a notebook supplies what the first leaves undone."""
-    originals = handins.originals({answer.file for answer in found})
     chosen: dict[tuple[str, str, str], Answer] = {}
     for answer in sorted(found, key=lambda answer: answer.file != originals[answer.file]):
         key = (originals[answer.file], answer.lesson, answer.exercise)
@@ -121,7 +125,9 @@ def summary(collected: Collected) -> str:
             if written := sum(bool(answer.sentence) for answer in given):
                 lines.append(f"         {written} wrote a sentence, which --csv exports.")
     projects = {answer.file for answer in collected.answers if answer.lesson == claims.LESSON}
-    lines += claims.summary(collected.claims, projects)
+    lines += claims.summary(collected.claims, projects, collected.originals)
+    if copies := [*handins.copies(collected.originals)]:
+        lines += ["", *copies]
     if unread := collected.unread:
         lines += ["", "Not read:", *(f"  {name}: {why}" for name, why in unread.items())]
     return _UNPRINTABLE.sub(" ", "\n".join(lines).strip())

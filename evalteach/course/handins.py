@@ -17,6 +17,8 @@ LARGEST_NOTEBOOK = 50_000_000  # bytes; ours have under half a million
 LARGEST_ZIP = 1_000_000_000  # bytes, packed or unpacked
 _SKIPPED = re.compile(r"(^|/)(__MACOSX/|\.[^./])")  # hidden files, and Jupyter's checkpoints
 _SECOND_COPY = re.compile(r"(\.earlier(-\d+)?|-Copy\d+)(?=\.ipynb$)", re.I)
+_DOWNLOAD = re.compile(r" ?\(\d{1,3}\)(?=\.ipynb$)", re.I)  # a browser's mark, if a name is taken
+_MOODLE = "_assignsubmission_file"  # follows a student's name and number
 _CANVAS_FILE_ID = re.compile(r"(?<=\d)_\d+_")  # in name_STUDENT_FILE_01_a.ipynb
 _DAMAGED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BROKEN_ZIP = (BadZipFile, zlib.error, EOFError, RuntimeError)  # the last for a password
@@ -45,14 +47,31 @@ def records(cell: Json, key: str) -> list[Json]:
     return [record for record in noted if key in record]
 
 
-def originals(names: set[str]) -> dict[str, str]:
-    """For each file, the hand-in that it belongs to. `a.earlier.ipynb` is no second student."""
+def originals(digests: Mapping[str, str]) -> dict[str, str]:
+    """For each file, the hand-in that it belongs to. `a.earlier.ipynb` is no second student.
 
-    def key(name: str) -> str:
-        return _CANVAS_FILE_ID.sub("_", _SECOND_COPY.sub("", name), count=1)
+    `a (1).ipynb` may be one, since a class's files have the same name. So it belongs to `a.ipynb`
+    only if their contents are the same, or if Moodle has both under one student.
+    """
+    found: dict[str, str] = {}
+    firsts: dict[tuple[str, ...], str] = {}
+    for name in sorted(digests, key=lambda n: (bool(_SECOND_COPY.search(n)), len(n), n)):
+        plain = _CANVAS_FILE_ID.sub("_", _SECOND_COPY.sub("", name), count=1)
+        content = "" if _MOODLE in name else digests[name]
+        first = firsts.setdefault((plain,), name)
+        twin = firsts.setdefault((_DOWNLOAD.sub("", plain), content), name)
+        same = first if _SECOND_COPY.search(name) else twin if _DOWNLOAD.search(name) else name
+        found[name] = found.get(same, name)
+    return found
 
-    firsts = {key(name): name for name in sorted(names) if not _SECOND_COPY.search(name)}
-    return {n: firsts.setdefault(key(n), n) if _SECOND_COPY.search(n) else n for n in sorted(names)}
+
+def copies(originals: Mapping[str, str]) -> Iterator[str]:
+    """How each file that looks like a copy was counted, since a name can mislead."""
+    for name, original in sorted(originals.items()):
+        if name != original:
+            yield f"{name} counts as the same student as {original}."
+        elif name != (plain := _DOWNLOAD.sub("", name)) and plain in originals:
+            yield f"{name} differs from {plain}, and counts as another student."
 
 
 class Pile:

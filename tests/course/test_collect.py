@@ -150,6 +150,38 @@ def test_a_zip_as_moodle_or_canvas_make_it_counts_each_student_once(tmp_path, ca
 
 
 @pytest.mark.parametrize(
+    ("first", "second", "is_same_file", "students"),
+    [
+        ("a", "a (1)", True, 1),
+        ("a", "a(2)", True, 1),
+        ("a (1)", "a (2)", True, 1),
+        ("c_19_501_a", "c_19_502_a (1)", True, 1),
+        ("B_18_assignsubmission_file/a", "B_18_assignsubmission_file/a (1)", False, 1),
+        ("a (1)", "a (1)-Copy1", False, 1),
+        ("a", "a (1)", False, 2),
+        ("week 1/a", "week 1/a (1)", False, 2),
+        ("lab_3_1001_a", "lab_3_1002_a (1)", False, 2),
+        ("A_17_assignsubmission_file/a", "B_18_assignsubmission_file/a (1)", True, 2),
+        ("a", "b (1)", True, 2),
+    ],
+)
+def test_a_second_download_is_one_student_only_with_evidence(
+    tmp_path, collect, first, second, is_same_file, students
+):
+    blank, right = saved(checked("q.check(...)", "not attempted")), saved(checked("q.check(4)"))
+    for name, content in {first: right if is_same_file else blank, second: right}.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / f"{name}.ipynb").write_bytes(content)
+    said, rows = collect()
+    outcomes = {row["file"].removesuffix(".ipynb"): row["outcome"] for row in rows}
+    apart = {first: "right" if is_same_file else "not attempted", second: "right"}
+    assert outcomes == ({first: "right"} if students == 1 else apart)
+    assert (f"{second}.ipynb counts as the same student as {first}" in said) == (students == 1)
+    is_doubtful = students == 2 and second == f"{first} (1)"
+    assert ("counts as another student" in said) == is_doubtful
+
+
+@pytest.mark.parametrize(
     "content", [b" " * 2000, bytes(range(256)) * 3], ids=["unpacked", "packed"]
 )
 def test_a_zip_past_the_limit_is_refused(tmp_path, capsys, monkeypatch, content):

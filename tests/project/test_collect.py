@@ -54,6 +54,14 @@ def test_each_claim_is_listed_and_each_students_last_one_counts(tmp_path, capsys
         assert picture.width > 1000
 
 
+def test_a_notebook_that_was_downloaded_twice_makes_one_claim(tmp_path, capsys):
+    hand_in(tmp_path / "a.ipynb", ("s1", "0", 0.8))
+    (tmp_path / "a (1).ipynb").write_bytes((tmp_path / "a.ipynb").read_bytes())
+    hand_in(tmp_path / "a (2).ipynb", ("s2", "0", 0.6))
+    assert collect(tmp_path) == 0
+    assert "1 of 2 claims held" in capsys.readouterr().out
+
+
 def test_a_seed_is_drawn_as_text_and_a_teachers_picture_is_kept(tmp_path, capsys):
     hand_in(tmp_path / "a.ipynb", ("s1", "$x^$", 0.8))
     (tmp_path / "claims.png").write_text("mine")
