@@ -20,6 +20,8 @@ from evalteach.exercises import (
     numbers,
 )
 
+_APPLICATIONS = 1989  # as in the lab's own data, so that a size may be a count or a share
+
 
 def _baseline_accuracy(y_train: Sequence[str], y_test: Sequence[str]) -> float:
     labels, counts = np.unique(y_train, return_counts=True)
@@ -166,11 +168,26 @@ _REPORTS_VALIDATION, _CHOOSES_ON_TRAINING = _project(report="V"), _project(choos
 _TRAINS_ON_TEST, _UNSHUFFLED = _project(fit="TX"), _project(shuffle=False)
 
 
-def _trees() -> dict[str, Any]:
-    """Each tries features in an order of its own, so they make different mistakes."""
-    from sklearn.tree import DecisionTreeClassifier
+def _trees(count: int) -> dict[str, Any]:
+    """Each asks random questions of its own, so they make different mistakes."""
+    from sklearn.tree import ExtraTreeClassifier
 
-    return {f"tree {i}": DecisionTreeClassifier(max_features=1, random_state=i) for i in range(12)}
+    return {f"tree {i}": ExtraTreeClassifier(max_features=1, random_state=i) for i in range(count)}
+
+
+def _measures_disagree(rng: Generator) -> tuple[dict[str, Any], Any, Any]:
+    """A class is rare. One candidate wins by accuracy, and the other by F1, AUC and the like."""
+    from sklearn.dummy import DummyClassifier
+    from sklearn.linear_model import LogisticRegression
+
+    y = rng.permutation(1 * (np.arange(_APPLICATIONS) % 5 == 0))
+    X = rng.normal(size=(len(y), 10))
+    X[:, 0] += 1.15 * y
+    candidates = {
+        "always 0": DummyClassifier(strategy="constant", constant=0),
+        "logistic regression": LogisticRegression(class_weight="balanced"),
+    }
+    return candidates, X, y
 
 
 def _name_and_accuracy(result: Any) -> tuple[Any, float]:
@@ -183,30 +200,38 @@ def _name_and_accuracy(result: Any) -> tuple[Any, float]:
 
 
 def _study(evaluate: Any, rng: Generator) -> World:
-    _, accuracy = _name_and_accuracy(evaluate(_trees(), *nothing_to_learn(rng, cases=160)))
+    _, accuracy = _name_and_accuracy(evaluate(_trees(12), *nothing_to_learn(rng, _APPLICATIONS)))
     return World(truth=0.5, estimate=accuracy)
 
 
 def _try_project(evaluate: Any, rng: Generator) -> None:
+    for _ in range(3):  # so that a wrong score cannot pass by being equal to the right one
+        _watch_project(evaluate, _trees(4), *nothing_to_learn(rng, _APPLICATIONS), truth=0.5)
+    for order in (1, -1):  # so that always taking the first candidate, or the last, fails too
+        candidates, X, y = _measures_disagree(rng)
+        _watch_project(evaluate, dict(list(candidates.items())[::order]), X, y)
+
+
+def _watch_project(
+    evaluate: Any, candidates: dict[str, Any], X: Any, y: Any, truth: float | None = None
+) -> None:
     from sklearn.base import clone
 
-    trees = _trees()
-    for _ in range(3):  # so that a wrong score cannot pass by being equal to the right one
-        X, y = nothing_to_learn(rng, cases=160)
-        watch = Watch(X)
-        result = evaluate({name: watch.learner(trees[name], name) for name in trees}, watch.X, y)
-        best, reported = _name_and_accuracy(result)
-        if not isinstance(best, str) or best not in trees:
-            raise Fault("Return the chosen candidate's name first, as it is in `candidates`.")
+    watch = Watch(X)
+    watched = {name: watch.learner(model, name) for name, model in candidates.items()}
+    best, reported = _name_and_accuracy(evaluate(watched, watch.X, y))
+    if not isinstance(best, str) or best not in candidates:
+        raise Fault("Return the chosen candidate's name first, as it is in `candidates`.")
 
-        scorings = []
-        for fit, asked in watch.questions:
-            plain = clone(trees[fit.name]).fit(X[fit.rows], y[fit.rows])
-            scorings.append((fit, asked.rows, plain.score(X[asked.rows], y[asked.rows])))
-        _check_choice(scorings, set(trees), best, _test_rows(scorings, best, reported, len(y)))
+    scorings = []
+    for fit, asked in watch.questions:
+        plain = clone(candidates[fit.name]).fit(X[fit.rows], y[fit.rows], fit.weights)
+        scorings.append((fit, asked.rows, plain.score(X[asked.rows], y[asked.rows])))
+    test = _test_rows(scorings, best, reported, truth)
+    _check_choice(scorings, set(candidates), best, test)
 
 
-def _test_rows(scorings: list[Any], best: str, reported: float, cases: int) -> Any:
+def _test_rows(scorings: list[Any], best: str, reported: float, truth: float | None) -> Any:
     """The rows on which the winner earned the reported score, if they are a fair test set."""
     earned = [
         (fit, rows)
@@ -221,12 +246,13 @@ def _test_rows(scorings: list[Any], best: str, reported: float, cases: int) -> A
     used = {row for fit, rows, _ in scorings if fit.name != best for row in (*fit.rows, *rows)}
     # The score may have come up more than once by chance, so judge the fairest occasion.
     fit, rows = min(earned, key=lambda each: len((used | set(each[0].rows)) & set(each[1])))
-    seen = f"This time it reports {wording.percent(reported)}, where the truth is 50%."
+    seen = f"This time it reports {wording.percent(reported)}"
+    seen += "." if truth is None else f", where the truth is {truth:.0%}."
     one_set_scores_all = all(set(each) == set(rows) for _, each, _ in scorings)
     if set(fit.rows) & set(rows):
         raise Fault(_FITS_ALL_AND_CHOOSES_ON_TEST if one_set_scores_all else _TRAINS_ON_TEST, seen)
     if used & set(rows):
-        if len(used) < cases:
+        if len(used) < _APPLICATIONS:
             raise Fault(_REPORTS_VALIDATION)
         if one_set_scores_all:
             raise Fault(_CHOOSES_ON_TEST, seen)
@@ -236,29 +262,37 @@ def _test_rows(scorings: list[Any], best: str, reported: float, cases: int) -> A
         )
     if np.ptp(rows) < len(rows):
         raise Fault(_UNSHUFFLED)
-    if len(rows) < cases / 10:
-        raise Fault(f"A test set of {len(rows)} cases in {cases} is too small. Use a quarter.")
+    if not _APPLICATIONS // 10 <= len(rows) <= (_APPLICATIONS + 1) // 2:
+        raise Fault(
+            f"Your test set has {len(rows):,} of the {_APPLICATIONS:,} cases. Use about a quarter "
+            "of them, as `test_size=0.25` does."
+        )
     return rows
 
 
 def _check_choice(scorings: list[Any], names: set[str], best: str, test: Any) -> None:
     if names - {fit.name for fit, _, _ in scorings}:
         raise Fault("Some candidates were never scored. Give each one its chance.")
-    held_out: dict[str, list[float]] = {name: [] for name in names}
+    held_out: dict[str, list[float]] = {name: [] for name in sorted(names)}
     for fit, rows, score in scorings:
         if not set(rows) & {*fit.rows, *test}:
             held_out[fit.name].append(score)
     if not all(held_out.values()):
         raise Fault(_CHOOSES_ON_TRAINING)
     means = {name: np.mean(scores) for name, scores in held_out.items()}
-    if means[best] < max(means.values()) - 0.02:  # folds of unequal size can be averaged two ways
-        raise Fault("The candidate that you returned is not the best on your validation cases.")
+    winner = max(means, key=lambda name: means[name])
+    if means[best] < means[winner] - 0.02:  # folds of unequal size can be averaged two ways
+        raise Fault(
+            f"You returned {best!r}, whose accuracy on your validation cases is {means[best]:.0%}, "
+            f"but {winner!r} has {means[winner]:.0%}. Choose the highest accuracy. Another "
+            "measure, such as balanced accuracy or F1, can have another winner."
+        )
 
 
 choose_and_test = Lab(
     answer=_choose_and_test,
     trial=_try_project,
-    worlds=Worlds(_study, "studies", "Accuracy", count=50, limits=(0.3, 1), percent=True),
+    worlds=Worlds(_study, "studies", "Accuracy", count=50, limits=(0.4, 1), percent=True),
     returns=["choice", "accuracy"],
     flawed=_FITS_ALL_AND_CHOOSES_ON_TEST,
     symptom="On labels that have nothing to do with the features, it reports an excellent score.",

@@ -106,8 +106,8 @@ def test_the_repair_turns_a_perfect_score_into_the_baselines(seed):
 def test_the_replay_shows_the_fault_that_remains_after_the_first_repair():
     lab = lesson_01.choose_and_test
     one, neither = (lab.replay(each).bias for each in (lesson_01._CHOOSES_ON_TEST, lab.answer))
-    assert 0.09 < one < 0.16
-    assert abs(neither) < 0.035
+    assert 0.025 < one < 0.05  # the best of 12 is 1.63 standard errors of 2.2 points high
+    assert abs(neither) < 0.01
 
 
 @pytest.mark.parametrize("seed", range(8))

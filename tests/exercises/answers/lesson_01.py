@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score, train_test_split
 
 
@@ -55,3 +56,36 @@ faulty_candidates_train_on_validation = partial(project, fit="TV")
 faulty_candidates_train_on_test = partial(project, fit="TX", refit="TV")
 faulty_chooses_on_both_held_out_sets = partial(project, choose="VX")
 faulty_chooses_the_worst = partial(project, pick=min)
+
+
+def by_measure(candidates, X, y, *, choose="accuracy", report="accuracy", size=0.25, seed=0):
+    split = partial(train_test_split, test_size=size, random_state=seed)
+    X_rest, X_test, y_rest, y_test = split(X, y, stratify=y)
+    X_train, X_valid, y_train, y_valid = split(X_rest, y_rest, stratify=y_rest)
+    scores = {
+        name: get_scorer(choose)(model.fit(X_train, y_train), X_valid, y_valid)
+        for name, model in candidates.items()
+    }
+    best = max(scores, key=scores.get)
+    return best, get_scorer(report)(candidates[best], X_test, y_test)
+
+
+sound_counts_a_quarter_of_the_applications = partial(by_measure, size=498)
+faulty_counts_a_quarter_of_the_tumours = partial(by_measure, size=142)
+faulty_tests_on_three_quarters = partial(by_measure, size=0.75)
+faulty_chooses_by_balanced_accuracy = partial(by_measure, choose="balanced_accuracy")
+faulty_chooses_by_macro_f1 = partial(by_measure, choose="f1_macro")
+faulty_chooses_by_weighted_f1 = partial(by_measure, choose="f1_weighted")
+faulty_chooses_by_auc = partial(by_measure, choose="roc_auc")
+faulty_chooses_by_log_loss = partial(by_measure, choose="neg_log_loss")
+faulty_chooses_by_correlation = partial(by_measure, choose="matthews_corrcoef")
+faulty_reports_balanced_accuracy = partial(by_measure, report="balanced_accuracy")
+
+
+def sound_weights_the_classes_in_training(candidates, X, y):
+    X_rest, X_test, y_rest, y_test = train_test_split(X, y, stratify=y, random_state=0)
+    X_train, X_valid, y_train, y_valid = train_test_split(X_rest, y_rest, random_state=0)
+    for model in candidates.values():
+        model.fit(X_train, y_train, sample_weight=1 / np.bincount(y_train)[y_train])
+    best = max(candidates, key=lambda name: candidates[name].score(X_valid, y_valid))
+    return best, candidates[best].score(X_test, y_test)
