@@ -1,7 +1,7 @@
 """Exercises on McNemar's test."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -172,14 +172,20 @@ def _compare_predictions(truth: Any, predicted_a: Any, predicted_b: Any) -> tupl
 
 
 def _comparison(
-    *, sign: int = 1, paired_interval: bool = True, paired_test: bool = True, tails: int = 2
+    *,
+    sign: int = 1,
+    paired_interval: bool = True,
+    paired_test: bool = True,
+    tails: int = 2,
+    method: Literal["exact", "chi2"] = "exact",
 ) -> Any:
     """The lab's solution, with something done another way."""
 
     def compare(truth: Any, predicted_a: Any, predicted_b: Any) -> tuple[float, ...]:
         a, b = predicted_a == truth, predicted_b == truth
         gap, error = sign * _lead(a, b) / len(a), _errors(a, b)[not paired_interval]
-        test = stats.mcnemar(np.sum(a & ~b), np.sum(b & ~a)) if paired_test else _z_test(a, b)
+        wins = np.sum(a & ~b), np.sum(b & ~a)
+        test = stats.mcnemar(*wins, method=method) if paired_test else _z_test(a, b)
         return gap, gap - 1.96 * error, gap + 1.96 * error, test.pvalue * tails / 2
 
     return compare
@@ -197,6 +203,7 @@ def _z_test(a: Marks, b: Marks) -> stats.TestResult:
 _IGNORES_THE_PAIRING = _comparison(paired_interval=False, paired_test=False)
 _UNPAIRED_INTERVAL, _Z_TEST = _comparison(paired_interval=False), _comparison(paired_test=False)
 _A_MINUS_B, _ONE_TAIL = _comparison(sign=-1), _comparison(tails=1)
+_APPROXIMATE = _comparison(method="chi2")
 _NAMES = "the gap", "its low end", "its high end", "the p-value"
 
 
@@ -226,11 +233,21 @@ def _is_unpaired(world: World, a: Marks, b: Marks) -> bool:
     return bool(np.isclose(margin_of(world), 1.96 * _errors(a, b)[1], rtol=0.03))
 
 
+def _exact_and_approximate(only_a: int, only_b: int) -> tuple[float, float]:
+    exact = stats.mcnemar(only_a, only_b).pvalue
+    return exact, stats.mcnemar(only_a, only_b, method="chi2").pvalue
+
+
+def _tolerance(exact: Any) -> Any:
+    """Allows for rounding, and for a p-value that comes from 10,000 simulated sets of tosses."""
+    return 0.001 + 4 * np.sqrt(exact * (1 - exact) / 10_000)
+
+
 def _check_pvalue(a: Marks, b: Marks, p: Any) -> None:
+    """With this many disagreements, the chi-squared form is as good as exact."""
     wins = int(np.sum(a & ~b)), int(np.sum(b & ~a))
-    exact, chi2 = (stats.mcnemar(*wins, method=method).pvalue for method in ("exact", "chi2"))
-    simulation_error = np.sqrt(exact * (1 - exact) / 10_000)  # of tossing the coins that often
-    if np.isclose(p, [exact, chi2], atol=0.001 + 4 * simulation_error).any():
+    exact, chi2 = _exact_and_approximate(*wins)
+    if np.isclose(p, [exact, chi2], atol=_tolerance(exact)).any():
         return
     seen = f"Your p-value is {p:.3g}, where McNemar's exact test gives {exact:.3g}."
     for slip, its_pvalue in [(_Z_TEST, _z_test(a, b).pvalue), (_ONE_TAIL, exact / 2)]:
@@ -239,12 +256,28 @@ def _check_pvalue(a: Marks, b: Marks, p: Any) -> None:
     raise Fault(f"{seen} Only A was right on {wins[0]} cases, and only B on {wins[1]}.")
 
 
-def _check_even_split(compare: Any) -> None:
-    a, b = _marks(700, 30, 30, 140)
+def _pvalue_for(compare: Any, only_a: int, only_b: int) -> float:
+    a, b = _marks(760 - only_a - only_b, only_a, only_b, 140)
     truth = np.arange(len(a)) % 10
     result = compare(truth, *(np.where(right, truth, (truth + 1) % 10) for right in (a, b)))
-    *_, p = numbers(result, *_NAMES)
-    if p > 1.001:
+    return numbers(result, *_NAMES)[-1]
+
+
+def _check_few_disagreements(compare: Any) -> None:
+    """Only here does an approximation show. Both splits must be off, as one can be by luck."""
+    splits = (7, 0), (0, 6)
+    theirs = np.array([_pvalue_for(compare, *split) for split in splits])
+    exact, chi2 = np.transpose([_exact_and_approximate(*split) for split in splits])
+    if np.all(abs(theirs - exact) > _tolerance(exact)):
+        seen = (
+            f"For {splits[-1][1]} wins to none, your p-value is {theirs[-1]:.3g}, where McNemar's "
+            f"exact test gives {exact[-1]:.3g}."
+        )
+        raise Fault(_APPROXIMATE, seen) if np.allclose(theirs, chi2, atol=0.001) else Fault(seen)
+
+
+def _check_even_split(compare: Any) -> None:
+    if (p := _pvalue_for(compare, 30, 30)) > 1.001:
         raise Fault(
             f"For 30 wins each, your p-value is {p:.3g}. The two tails overlap when the split is "
             "even, and a chance cannot be more than 1."
@@ -267,6 +300,7 @@ def _try_comparison(compare: Any, rng: Generator) -> None:
         raise Fault(_IGNORES_THE_PAIRING if by_z_test else _UNPAIRED_INTERVAL)
     for world, a, b in studies:
         _check_pvalue(a, b, world.pvalue)
+    _check_few_disagreements(compare)
     _check_even_split(compare)
     check_width(_STUDIES, compare, rng)
 
@@ -291,5 +325,7 @@ compare_predictions = Lab(
         "test sets. Build it from the disagreements.",
         _Z_TEST: "That p-value is the z-test's, which ignores the pairing. Use McNemar's test.",
         _ONE_TAIL: "That p-value is one tail. Either model might have won, so count both tails.",
+        _APPROXIMATE: "That p-value is the chi-squared approximation, which is rough when the "
+        "disagreements are few. The task asks for the exact test.",
     },
 )

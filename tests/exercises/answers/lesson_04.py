@@ -78,3 +78,21 @@ faulty_when_a_leads = partial(compare, test=doubles_the_tail_of_a)
 faulty_above_one = partial(compare, test=doubles_past_one)
 faulty_leaves_out_the_observed_split = partial(compare, test=leaves_out_the_observed_split)
 sound_simulated_tosses = partial(compare, test=tosses_coins)
+
+
+def chi_squared(a, b, predictions_differ):
+    return scipy.stats.chi2.sf((abs(np.sum(b - a)) - 1) ** 2 / np.sum(a != b), df=1)
+
+
+def corrected_z(a, b, predictions_differ):
+    z = max(abs(np.sum(b - a)) - 1, 0) / np.sqrt(np.sum(a != b))
+    return round(2 * scipy.stats.norm.sf(z), 3)
+
+
+def exact_for_few_disagreements(a, b, predictions_differ):
+    return (exact if np.sum(a != b) < 25 else chi_squared)(a, b, predictions_differ)
+
+
+faulty_chi_squared = partial(compare, test=chi_squared)
+faulty_rounded_normal_approximation = partial(compare, test=corrected_z)
+sound_exact_where_it_matters = partial(compare, test=exact_for_few_disagreements)
