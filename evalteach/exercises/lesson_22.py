@@ -224,6 +224,14 @@ def _unpaired(question: Any, right_a: Any, right_b: Any) -> tuple[float, float, 
     return gap, gap - margin, gap + margin
 
 
+def _attempts_twice(question: Any, right_a: Any, right_b: Any) -> tuple[float, float, float]:
+    differences = right_b - right_a
+    scores = _scores(question, differences)
+    within = np.sum((differences - scores[question]) ** 2) / (len(question) - len(scores))
+    margin = 1.96 * np.sqrt(scores.var(ddof=1) / len(scores) + within / len(question))
+    return scores.mean(), scores.mean() - margin, scores.mean() + margin
+
+
 def _one_attempt(question: Any, right_a: Any, right_b: Any) -> tuple[float, float, float]:
     return _interval((right_b - right_a)[np.unique(question, return_index=True)[1]])
 
@@ -268,8 +276,11 @@ _BENCHMARKS = Worlds(_benchmark, "benchmarks", "Gap, B minus A", limits=(-0.1, 0
 
 
 def _try_comparison(compare: Any, rng: Generator) -> None:
-    # The second kind has other sizes and many ties, so no one fixed correction suits both.
-    for kind in (_benchmark, partial(_benchmark, questions=200, attempts=4, spread=3)):
+    # The two kinds differ in their sizes and their ties, so no one fixed correction suits both.
+    few_attempts = partial(_benchmark, questions=200, attempts=4, spread=3)
+    # The attempts make nearly all of the luck here, so it shows if that is counted twice.
+    alike_systems = partial(_benchmark, questions=50, spread=0)
+    for kind in (few_attempts, alike_systems):
         replace(_BENCHMARKS, simulate=kind).check_interval(compare, rng)
 
     # One lost question is too little to show above, so here one question makes the whole gap.
@@ -305,6 +316,9 @@ compare_systems = Lab(
         "deviation is that of single attempts. Take it over the questions' mean differences.",
         _count_of_rows: "The standard deviation is that of the questions, but you divided it by "
         "the root of the number of rows. Count questions there too.",
+        _attempts_twice: "You counted the luck of the attempts twice. The spread of the questions' "
+        "mean differences already includes it, so add no variance for it. In a bootstrap, draw "
+        "whole questions, and do not draw their attempts again.",
         _one_attempt: "You kept one attempt at each question. That is valid, but it wastes the "
         "others. Average each question's attempts.",
         _as_if_sorted: "You grouped rows that lie together, but the rows are in no special order. "

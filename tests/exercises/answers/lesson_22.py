@@ -67,9 +67,27 @@ def sound_mean_and_spread_of_a_bootstrap(question, a, b):
     return around(means, 1.96 * means.std())
 
 
-def sound_bootstrap_of_both_levels(question, a, b):
-    """A little too wide, because it counts the luck of the attempts twice."""
-    rng = np.random.default_rng()
+def faulty_adds_the_variance_of_attempts(question, a, b):
+    d = pd.Series(b - a).groupby(question)
+    within = d.var().mean() / d.size()[0]
+    return around(b - a, 1.96 * np.sqrt((d.mean().var() + within) / d.ngroups))
+
+
+def faulty_adds_the_variance_of_rows(question, a, b):
+    errors = scipy.stats.sem(by_question(question, b - a)), scipy.stats.sem(b - a)
+    return around(b - a, 1.96 * np.hypot(*errors))
+
+
+def sound_variance_between_and_within(question, a, b):
+    d = pd.Series(b - a).groupby(question)
+    within = d.var().mean() / d.size()[0]
+    between = max(d.mean().var() - within, 0)
+    return around(b - a, 1.96 * np.sqrt((between + within) / d.ngroups))
+
+
+def faulty_bootstrap_of_both_levels(question, a, b, seed=0):
+    """A question's score already holds the luck of its attempts, which this draws again."""
+    rng = np.random.default_rng(seed)
     table = (b - a)[np.argsort(question)].reshape(question.max() + 1, -1)
     n, m = table.shape
     means = table[rng.integers(n, size=(200, n, 1)), rng.integers(m, size=(200, n, m))].mean((1, 2))
