@@ -192,17 +192,28 @@ _WRONG = {slip: _estimation(slip) for slip in _REPLIES}
 
 
 class _People:
-    """Gives labels, and remembers which were asked for."""
+    """Gives labels, and remembers how many times each was asked for."""
 
     def __init__(self, labels: Any) -> None:
-        self.labels, self.asked = labels, np.zeros(len(labels), bool)
+        self.labels, self.times = labels, np.zeros(len(labels), int)
 
     def __deepcopy__(self, memo: Any) -> "_People":
         return self  # the check copies its arguments, and must still see what was asked
 
     def __call__(self, rows: Any) -> Any:
-        self.asked[rows] = True
-        return self.labels[rows]
+        labels = self.labels[rows]
+        np.add.at(self.times, rows, 1)
+        return labels
+
+    @property
+    def asked(self) -> Any:
+        return self.times > 0
+
+    def samples(self) -> list[Any]:
+        """The rows that a function may have used: each once, or as often as it was drawn."""
+        times = self.times // np.gcd.reduce(self.times)  # it may ask for its whole sample again
+        once, drawn = np.flatnonzero(times), np.repeat(np.arange(len(times)), times)
+        return [once, drawn] if len(once) < len(drawn) <= _BUDGET else [once]
 
 
 def _observe(
@@ -223,13 +234,9 @@ def _observe(
         estimate(judged, people), "the estimate", "its low end", "its high end"
     )
     count = people.asked.sum()
-    if count > _BUDGET:
+    with_replacement = cases * (1 - (1 - 1 / cases) ** _BUDGET)  # different cases, on average
+    if not 0.9 * with_replacement <= count <= _BUDGET:
         raise Fault(f"You asked people about {count:,} different cases. Ask about {_BUDGET}.")
-    if count < 0.9 * _BUDGET:
-        raise Fault(
-            f"You asked people about {count:,} different cases. Ask about {_BUDGET}, and draw them "
-            "without replacement, since a case that comes twice gives only one label."
-        )
     return World(truth=win_rate, estimate=centre, interval=(low, high)), judged, people
 
 
@@ -248,14 +255,11 @@ def _check_sample(asked: Any, judged: Any) -> None:
             raise Fault(_WRONG["by verdict"])
 
 
-def _checked_study(estimate: Any, rng: Generator, **kind: Any) -> World:
-    """The sound interval is that of the nearest of four sound estimates.
+def _sound_figures(labels: Any, sample: Any, others: Any, judged: Any) -> list[tuple[float, float]]:
+    """Four sound estimates, with their margins.
 
     The judge may have a tuned weight or none, and its mean may include the labelled cases or not.
     """
-    world, judged, people = _observe(estimate, rng, **kind)
-    _check_sample(people.asked, judged)
-    labels, sample, others = _columns(judged, people)
     tuned = np.cov(labels, sample)[0, 1] / (judged.var() * (1 + len(sample) / len(others)))
     options = []
     for weight in (1, tuned):
@@ -263,12 +267,24 @@ def _checked_study(estimate: Any, rng: Generator, **kind: Any) -> World:
         variance = errors.var() / len(sample) + (labels.var() - errors.var()) / len(judged)
         options.append((weight * judged.mean() - errors.mean(), 1.96 * np.sqrt(variance)))
         options.append(_figures(labels, sample, others, weight))
+    return options
+
+
+def _checked_study(estimate: Any, rng: Generator, **kind: Any) -> World:
+    """The sound interval is that of the nearest sound estimate."""
+    world, judged, people = _observe(estimate, rng, **kind)
+    _check_sample(people.asked, judged)
+    options = [
+        option
+        for rows in people.samples()
+        for option in _sound_figures(*_columns(judged, people, rows), judged)
+    ]
     centre, margin = min(options, key=lambda option: abs(option[0] - world.estimate))
     return replace(world, sound=(centre, centre - margin, centre + margin))
 
 
-def _columns(judged: Any, people: _People) -> tuple[Any, Any, Any]:
-    return people.labels[people.asked], judged[people.asked], judged[~people.asked]
+def _columns(judged: Any, people: _People, rows: Any) -> tuple[Any, Any, Any]:
+    return people.labels[rows], judged[rows], judged[~people.asked]
 
 
 def _matching_slips(estimate: Any, rng: Generator) -> set[str]:
@@ -278,8 +294,12 @@ def _matching_slips(estimate: Any, rng: Generator) -> set[str]:
         raise Fault(_trusts_the_judge)
     _check_sample(people.asked, judged)
     figures = world.estimate, margin_of(world)
-    slips = _slips(*_columns(judged, people))
-    return {slip for slip in slips if np.allclose(figures, slips[slip], rtol=0, atol=0.002)}
+    return {
+        slip
+        for rows in people.samples()
+        for slip, its_figures in _slips(*_columns(judged, people, rows)).items()
+        if np.allclose(figures, its_figures, rtol=0, atol=0.002)
+    }
 
 
 _STUDIES = Worlds(

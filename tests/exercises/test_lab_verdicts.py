@@ -16,6 +16,10 @@ def lab_and_answer(name):
 @pytest.mark.parametrize(
     ("name", "measured"),
     [
+        ("lesson_01.faulty_chooses_by_balanced_accuracy", "Choose the highest accuracy"),
+        ("lesson_01.faulty_counts_a_quarter_of_the_tumours", "142 of the 1,989 cases"),
+        ("lesson_04.faulty_chi_squared", "chi-squared approximation"),
+        ("lesson_22.faulty_adds_the_variance_of_attempts", "luck of the attempts twice"),
         ("lesson_06.faulty_maximises_f1", "more than the best threshold"),
         ("lesson_02.faulty_smaller_resamples", "resamples had 150"),
         ("lesson_02.faulty_wilson_for_another_measure", "never gave a resample"),
@@ -50,6 +54,10 @@ def test_a_slip_that_the_rows_rule_out_is_not_offered():
         ("lesson_20.sound_200_resamples", 2),
         ("lesson_17.sound_mean_of_the_correlations", 3),
         ("lesson_17.faulty_90_percent_bootstrap", 3),
+        ("lesson_01.faulty_chooses_by_balanced_accuracy", 5),
+        ("lesson_22.faulty_bootstrap_of_both_levels", 3),
+        ("lesson_23.sound_toolkit_with_replacement", 10),
+        ("lesson_23.faulty_90_percent_with_replacement", 10),
         ("lesson_23.sound_regression", 10),
         ("lesson_23.faulty_90_percent_toolkit", 10),
     ],

@@ -94,3 +94,42 @@ def added_margins(labels, sample, others, rng):
 
 faulty_subtracts_the_disagreement = partial(estimate, method=size_of_errors)
 faulty_adds_the_two_margins = partial(estimate, method=added_margins)
+
+
+def with_replacement(judged, rng):
+    return rng.integers(len(judged), size=300)
+
+
+def without_the_repeats(judged, rng):
+    return np.unique(with_replacement(judged, rng))
+
+
+def sound_asks_twice(judged, ask_people):
+    ask_people(with_replacement(judged, np.random.default_rng(1)))
+    return estimate(judged, ask_people, choose=with_replacement)
+
+
+def sound_drops_repeats_after_asking(judged, ask_people):
+    rows = with_replacement(judged, np.random.default_rng(1))
+    labels = ask_people(rows)
+    rows, first = np.unique(rows, return_index=True)
+    return formula(labels[first], judged[rows], np.delete(judged, rows), None)
+
+
+def labels_alone(labels, sample, others, rng):
+    return formula(labels, 0 * sample, 0 * others, rng)
+
+
+sound_with_replacement = partial(estimate, choose=with_replacement)
+sound_toolkit_with_replacement = partial(sound_with_replacement, method=toolkit)
+sound_regression_with_replacement = partial(sound_with_replacement, method=regression)
+sound_bootstrap_with_replacement = partial(sound_with_replacement, method=bootstrap)
+sound_drops_repeats_before_asking = partial(estimate, choose=without_the_repeats)
+faulty_90_percent_with_replacement = partial(
+    sound_with_replacement, method=partial(formula, reach=1.645)
+)
+faulty_labels_alone_with_replacement = partial(sound_with_replacement, method=labels_alone)
+faulty_250_labels = partial(estimate, choose=lambda judged, rng: at_random(judged, rng)[:250])
+faulty_100_cases_three_times = partial(
+    estimate, choose=lambda judged, rng: np.tile(at_random(judged, rng)[:100], 3)
+)
