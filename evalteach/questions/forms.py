@@ -18,21 +18,19 @@ def judge_a_gain(
     needed: float,
     clue: str,
     working: str,
-    careless: float | None = None,
+    careless: Sequence[float] = (),
 ) -> Judgement | None:
     """What does the interval `gap` ± `reach` show, if a gain of `needed` matters? All in points.
 
     The measured gap is always above `needed`, so only the interval can decide. Its low end stays
     a quarter of the reach away from both limits, so that any sound method gives the same verdict.
-    `careless` is the reach by a tempting wrong method, which must give another verdict if it can.
+    `careless` has the reach by each tempting wrong method, and those must mislead.
     """
     low, high = gap - reach, gap + reach
     if gap <= needed or min(abs(low), abs(low - needed)) < max(reach / 4, 0.2):
         return None
-    if careless is not None:
-        ahead = [abs(limit - low) for limit in (0, needed) if (limit > low) == (careless < reach)]
-        if ahead and min(ahead) > abs(careless - reach):
-            return None
+    if not _misleads([gap - each for each in careless], low, limits=(0, needed)):
+        return None
     margin, end = points(needed / 100), f"The interval's low end is {decimal(low, 1)}"
     place = "below 0" if low < 0 else f"above {needed:g}"
     if 0 < low < needed:
@@ -64,6 +62,21 @@ def judge_a_gain(
         clue=clue,
         why=f"{working} The interval is {gap:.1f} ± {reach:.1f} points. {end}, which is {place}.",
     )
+
+
+def _misleads(wrong_ends: Sequence[float], end: float, limits: Sequence[float]) -> bool:
+    """Whether all the ends that are too high, or all that are too low, lie across a limit.
+
+    No end that is too high can change the best verdict, and none that is too low the worst. A draw
+    in which no wrong end could change the verdict is kept, so that every verdict still comes up.
+    """
+    crossings = []
+    for side in (1, -1):
+        slips = [side * (each - end) for each in wrong_ends if side * (each - end) > 0]
+        rooms = [side * (limit - end) for limit in limits if side * (limit - end) > 0]
+        if slips and rooms:
+            crossings.append(min(slips) > min(rooms))
+    return any(crossings) or not crossings
 
 
 class Step(NamedTuple):

@@ -1,6 +1,6 @@
 """Lessons 1 to 4: a score is a measurement."""
 
-from math import comb, sqrt
+from math import comb, hypot, sqrt
 from random import Random
 
 from evalteach.questions.drawn import Calculation, Judgement, Option, question
@@ -93,6 +93,8 @@ def what_the_contract_pays(rng: Random) -> Judgement | None:
     low = score - 1.96 * error
     if min(abs(low - least), abs(low - bonus)) < 0.6 * error:
         return None
+    if low < bonus and not any(low < limit < score - error for limit in (least, bonus)):
+        return None  # going only one standard error down would give the same verdict
     end = f"The interval's low end is {low:.1f}%"
     return Judgement(
         text=f"A supplier's classifier gets {right:,} of {n:,} i.i.d. test cases right. The "
@@ -149,16 +151,18 @@ def a_narrower_interval(rng: Random) -> Calculation:
 
 @question(lesson=3)
 def a_live_trial(rng: Random) -> Judgement | None:
-    n, old = rng.randrange(400, 4100, 100), rng.randrange(68, 85)
-    new = old + rng.randrange(2, 10)
-    error = sqrt((old * (100 - old) + new * (100 - new)) / n)
+    n, old = 100 * round(2 ** rng.uniform(1, 6)), rng.randrange(62, 85)
+    new = old + rng.randrange(3, 9)
+    errors = [sqrt(score * (100 - score) / n) for score in (old, new)]
+    error = hypot(*errors)
     return judge_a_gain(
         f"In a live trial, each customer is served by one of two classifiers, chosen at random. "
         f"The old one is right for {old}% of its {n:,} customers, and the new one for {new}% of "
         f"its {n:,}. An interval goes 1.96 standard errors each way.",
         gap=new - old,
         reach=1.96 * error,
-        needed=rng.choice([2, 3, 4]),
+        careless=[1.96 * errors[1], 1.96 * sum(errors)],  # one variance; two separate intervals
+        needed=rng.choice([1.5, 2, 2.5, 3, 4]),
         clue="The two scores come from different cases, so their variances add.",
         working=f"The gap's standard error is √(({old / 100:.2f} × {1 - old / 100:.2f} + "
         f"{new / 100:.2f} × {1 - new / 100:.2f}) / {n:,}), or {error:.2f} points.",
@@ -210,7 +214,7 @@ def the_same_test(rng: Random) -> Judgement | None:
         f"{shared} cases that both get wrong. An interval goes 1.96 standard errors each way.",
         gap=100 * gap,
         reach=1.96 * error,
-        careless=1.96 * unpaired,
+        careless=[1.96 * unpaired],
         needed=rng.choice([1.5, 2, 2.5, 3]),
         clue="Mark each case +1, −1 or 0. The variance of the marks is the share of "
         "disagreements, minus the square of the gap.",

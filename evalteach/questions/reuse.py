@@ -1,6 +1,6 @@
 """Lessons 8 to 13: reusing data honestly."""
 
-from itertools import takewhile
+from itertools import combinations, takewhile
 from math import log, sqrt
 from random import Random
 from statistics import fmean
@@ -244,15 +244,16 @@ def splits_or_halves(rng: Random) -> Judgement | None:
 
 
 @question(lesson=11)
-def many_data_sets(rng: Random) -> Judgement | None:
-    count, limit = rng.choice([(8, 3), (9, 5), (10, 8)])
+def many_data_sets(rng: Random) -> Judgement:
+    count, limit = rng.choice([(9, 5), (10, 8)])
     sizes, usual = sorted(rng.sample(range(2, 70), count)), rng.choice([-1, 1])
-    losses = rng.sample(range(count), rng.choice([1, 2]))  # so the count of wins cannot decide
-    gaps = [usual * size / 10 * (-1 if k in losses else 1) for k, size in enumerate(sizes)]
+    # The number of losses is drawn apart from the verdict, so counting wins tells nothing of it.
+    possible = combinations(range(1, count + 1), rng.choice([1, 2]))
+    sums = rng.choice([range(limit), range(limit + 2, 2 * count)])
+    losses = rng.choice([ranks for ranks in possible if sum(ranks) in sums])
+    gaps = [usual * size / 10 * (-1 if k in losses else 1) for k, size in enumerate(sizes, 1)]
     forest = sum(rank for rank, gap in enumerate(gaps, 1) if gap > 0)
     network = count * (count + 1) // 2 - forest
-    if min(forest, network) in (limit, limit + 1):
-        return None
     why = (
         f"Rank the gaps by size, from 1 for the smallest. The forest's wins have the rank sum "
         f"{forest}, and the network's have {network}. The smaller sum is "

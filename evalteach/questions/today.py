@@ -86,7 +86,7 @@ def r_squared_elsewhere(rng: Random) -> Calculation:
 @question(lesson=20)
 def which_bootstrap(rng: Random) -> Judgement | None:
     speakers, each = rng.randrange(40, 130, 10), rng.randrange(15, 45, 5)
-    gap, reach = rng.randrange(25, 90) / 10, rng.randrange(20, 50) / 10
+    gap, reach = rng.randrange(35, 80) / 10, round(2 ** rng.uniform(0.5, 3.5), 1)
     reaches = {
         "Drawing speakers, the same ones for both models": reach,
         "Drawing speakers, different ones for each model": reach * rng.uniform(1.7, 2.4),
@@ -101,7 +101,8 @@ def which_bootstrap(rng: Random) -> Judgement | None:
         + "\n".join(rng.sample(rows, 4)),
         gap=gap,
         reach=reach,
-        needed=rng.choice([2, 3]),
+        careless=[each for each in reaches.values() if each != reach],
+        needed=rng.choice([1.5, 2, 3]),
         clue="A bootstrap must imitate the real experiment. What would a new test set consist of?",
         working="A new test set would have new speakers, and both models would take it. So draw "
         "whole speakers, the same ones for both models.",
@@ -333,9 +334,10 @@ def correct_the_judge(rng: Random) -> Judgement | None:
 
 @question(lesson=24)
 def runs_and_cases(rng: Random) -> Judgement | None:
-    runs, n = rng.choice([5, 6, 8, 10]), rng.choice([500, 800, 1000, 2000])
-    old, new = rng.randrange(6, 20) / 10, rng.randrange(6, 20) / 10
-    cases, gap = rng.randrange(16, 30), rng.randrange(12, 65) / 10
+    runs, n = rng.choice([5, 6, 8, 10]), rng.choice([200, 300, 500, 800, 1000, 2000])
+    cases, gap = rng.randrange(20, 45), rng.randrange(20, 55) / 10
+    level = cases * sqrt(runs / (2 * n))  # at which the runs add as much variance as the cases
+    old, new = (round(level * rng.uniform(0.7, 1.3), 1) for _ in range(2))
     variances = [(old**2 + new**2) / runs, cases**2 / n]
     error = sqrt(sum(variances))
     return judge_a_gain(
@@ -348,7 +350,7 @@ def runs_and_cases(rng: Random) -> Judgement | None:
         "each way.",
         gap=gap,
         reach=2.3 * error,
-        careless=2.3 * sqrt(rng.choice(variances)),
+        careless=[2.3 * sqrt(each) for each in variances],
         needed=rng.choice([1, 1.5, 2]),
         clue="The old runs, the new runs and the cases are three samples. Their variances add.",
         working=f"The gap's standard error is √({old}²/{runs} + {new}²/{runs} + {cases}²/{n:,}) = "

@@ -6,14 +6,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from statsmodels.stats.proportion import confint_proportions_2indep
 
 import evalteach
 from evalteach.checker import feedback
 from evalteach.checker.feedback import Outcome
 from evalteach.exercises import Choice, Number
 from evalteach.questions import ALL, of_lessons
-from tests.questions import solvers
+from tests.questions import shortcuts, solvers
 
 
 def draws(name, count):
@@ -69,26 +68,11 @@ def test_the_answer_cannot_be_told_without_the_study(name):
     assert max(tells.values()) < 130, tells
 
 
-def without_pairing(text):
-    n, old, new = solvers.numbers(text)[:3]
-    low, _ = confint_proportions_2indep(old, n, new, n, method="wald")
-    return low * 100
-
-
-def without_the_cases(text):
-    runs, _, gap, old, new = solvers.numbers(text)[:5]
-    return gap - 2.3 * np.hypot(old, new) / np.sqrt(runs)
-
-
-@pytest.mark.parametrize(
-    ("name", "low_end"), [("the_same_test", without_pairing), ("runs_and_cases", without_the_cases)]
-)
-def test_the_method_that_the_lesson_warns_of_often_gives_the_wrong_verdict(name, low_end):
-    right = [
-        solvers.gain(drawn.text, low_end(drawn.text), slips=[0]) in drawn.choices[drawn.answer]
-        for drawn in draws(name, 60)
-    ]
-    assert np.mean(right) < 0.75
+@pytest.mark.parametrize("name", shortcuts.ALL)
+def test_a_method_that_the_lesson_warns_of_often_gives_the_wrong_verdict(name):
+    many = draws(name, 150)
+    shares = {each.__name__: shortcuts.share_right(each, many) for each in shortcuts.ALL[name]}
+    assert max(shares.values()) < 2 / 3, shares
 
 
 def test_holm_finds_more_than_bonferroni_wherever_it_can():
