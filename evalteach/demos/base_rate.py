@@ -212,7 +212,7 @@ def _draw_values(side: Axes, bars: Axes, screening: Screening) -> None:
     side.text(0.95, 3, working, ha="center")
     for y, value, colour in zip(BARS, screening.values, (style.MODEL_A, style.MUTED), strict=True):
         marks.boxes(bars, 0, y, np.nan_to_num(value), 0.22, color=colour)
-        bars.text(1, y - 0.08, percent(value, 1), ha="right", size=14, weight="bold", color=colour)
+        bars.text(1, y - 0.08, percent(value, 1), ha="right", weight="bold", color=colour)
 
 
 def describe(screening: Screening) -> str:

@@ -101,7 +101,7 @@ def panels(figure: Figure) -> list[Axes]:
             ax.plot(CURVE, _within(loss.cost(y, CURVE), loss), color=colour, linewidth=1.2)
         ax.text(0.14, 1.07 * loss.top, "If rain", color=style.POSITIVE, ha="center")
         ax.text(0.86, 1.07 * loss.top, "If dry", color=style.NEGATIVE, ha="center")
-    key = "Thick line: the average loss.    ★ Its lowest point.    Dashed: the true chance."
+    key = "Thick: average loss.   ★ Its lowest point.   Dashed: the true chance."
     figure.supxlabel(key, fontsize=style.FONT_SIZE, color=style.MUTED)
     return axes
 

@@ -52,7 +52,8 @@ def panels(figure: Figure) -> list[Axes]:
         marks.percent_axis(ax.xaxis, ax.yaxis)
         ax.set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel="Share of hard cases", title=title)
     test_a.set(ylim=(0, 1.15), yticks=steps(0, 1, 0.25), ylabel="Accuracy")
-    every.set_xlim(0, 1.12)
+    every.set(xlim=(0, 1.12), ylabel="Accuracy")  # on a phone it stands alone
+    every.tick_params(labelleft=True)
     every.spines["bottom"].set_bounds(0, 1)
     for ax in (test_a, test_b, every):
         ax.spines["left"].set_bounds(0, 1)

@@ -63,7 +63,7 @@ def draw(text: Transcript, sentences: Axes, scores: Axes) -> None:
     scores.plot(lengths, text.word_accuracy**lengths, color=style.MODEL_A)
     scores.plot(text.words, text.sentence_accuracy, "o", color=style.MODEL_A, markersize=10)
     by_sentence = f"Sentences: {wording.percent(text.sentence_accuracy, 0)}"
-    scores.text(1, 0.03, by_sentence, color=style.MODEL_A, weight="bold", **style.BACKED)
+    scores.text(1, 1.03, by_sentence, color=style.MODEL_A, weight="bold")
 
 
 def describe(text: Transcript) -> str:

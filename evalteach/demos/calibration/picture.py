@@ -49,7 +49,7 @@ def panels(
     for ax in (ranks, losses):
         marks.log_axis(ax.xaxis, [0.1, 0.3, 1, 3])
         ax.set(xlim=(0.085, 5.9))
-    ranks.set(ylim=(0, 1.9), yticks=[0, 1], ylabel="Score", title="At every boldness")
+    ranks.set(ylim=(0, 1.9), yticks=[0, 1], ylabel="Score", title="By boldness")
     ranks.spines["left"].set_bounds(0, 1)
     ranks.tick_params(labelbottom=False)
     losses.set(ylim=(0, highest_loss), xlabel="Boldness", ylabel=loss)

@@ -7,6 +7,6 @@ CSS = files(__name__).joinpath("player.css").read_text(encoding="utf-8")
 
 def script(*feed: str) -> str:
     """The player with one of its feeds, "kernel" or "grid", as a single ES module."""
-    names = ("player", "typing", "guess", *feed)
+    names = ("player", "picture", "typing", "guess", *feed)
     parts = (files(__name__).joinpath(f"{name}.js") for name in names)
     return "\n".join(part.read_text(encoding="utf-8") for part in parts)

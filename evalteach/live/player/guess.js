@@ -52,18 +52,18 @@ const overlap = (a, b) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 // Where a picture's words and grips lie, in the picture's own units, with a little room around each.
-function wordBoxes(picture, [width]) {
+function wordBoxes(picture, [left, top, width]) {
   const frame = picture.getBoundingClientRect();
   const scale = width / frame.width;
   return [...picture.querySelectorAll("text, .evalteach-grip")].map((text) => {
     const box = text.getBoundingClientRect();
-    const [x, y] = [(box.x - frame.x) * scale - 2, (box.y - frame.y) * scale - 1];
+    const [x, y] = [left + (box.x - frame.x) * scale - 2, top + (box.y - frame.y) * scale - 1];
     return { x, y, width: box.width * scale + 4, height: box.height * scale + 2 };
   });
 }
 
 // A line across a panel, which breaks wherever it meets words, and a tag where there are none.
-function markGuess(layer, name, ask, guess, ruler, size, words) {
+function markGuess(layer, name, ask, guess, ruler, size, shown, words) {
   const scaled = ruler.scale === "log" ? (x) => Math.log(Math.max(x, 1e-300)) : (x) => x;
   const [low, high] = ruler.ends.map(scaled);
   const share = (scaled(guess / ask.scale) - low) / (high - low);
@@ -71,8 +71,9 @@ function markGuess(layer, name, ask, guess, ruler, size, words) {
   const upright = ruler.axis === "x";
   const [x, y] = [left + clamp(share) * width, top + (1 - clamp(share)) * height];
   const id = uniqueId();
-  const gaps = drawn("mask", { id, maskUnits: "userSpaceOnUse" },
-    drawn("rect", { width: size[0], height: size[1], fill: "white" }),
+  const whole = { x: 0, y: 0, width: size[0], height: size[1] };
+  const gaps = drawn("mask", { id, maskUnits: "userSpaceOnUse", ...whole },
+    drawn("rect", { ...whole, fill: "white" }),
     ...words.map((box) => drawn("rect", box)));
   const d = upright ? `M${x} ${top}v${height}` : `M${left} ${y}h${width}`;
   const beyond = share === clamp(share) ? "" : (upright ? "←→" : "↓↑")[clamp(share)];
@@ -88,7 +89,7 @@ function markGuess(layer, name, ask, guess, ruler, size, words) {
     .filter((box) => !words.some((other) => overlap(box, other)));
   const within = (x, y, width, height) => free.find((box) => box.x >= x && box.y >= y
     && box.x + box.width <= x + width && box.y + box.height <= y + height);
-  const place = within(left, top, width, height) ?? within(0, 0, ...size);
+  const place = within(left, top, width, height) ?? within(...shown);
   if (!place) return tag.remove();
   tag.setAttribute("x", place.x);
   tag.setAttribute("y", place.y + 11);

@@ -125,36 +125,20 @@ function typeValue(value, control, move, say) {
   field.select();
 }
 
-// An element that covers a panel, and holds things that are placed along one of its axes.
-function overPanel(className, { box }) {
-  const [left, top, width, height] = box.map(percent);
-  const element = make("div", `panel ${className}`, { ariaHidden: "true" });
-  Object.assign(element.style, { left, top, width, height });
-  return element;
-}
-
-function placeAlong(element, axis, share) {
-  element.dataset.axis = axis;
-  element.style[axis === "x" ? "left" : "bottom"] = percent(clamp(share));
-}
+const NARROW = 540; // pixels, under which a whole picture's labels are too small to read
 
 class View {
   // With `again`, an answered question has a button that asks it again.
   constructor(player, parent, { again = false } = {}) {
     const { spec } = player;
-    Object.assign(this, { player, again, id: uniqueId(), onScreen: false, grips: [] });
+    Object.assign(this, { player, again, id: uniqueId(), onScreen: false, whole: false });
     this.root = make("div", "demo", { role: "group" });
     this.root.classList.add("tex2jax_ignore", "mathjax_ignore");
     this.verdict = make("div", "verdict", { tabIndex: -1 });
-    this.marks = this.layer({ role: "img" });
-    this.guesses = this.layer({ class: "evalteach-guesses", "aria-hidden": "true" });
     this.status = make("p", "status", { role: "status" });
     this.remark = make("p", "remark", { ariaLive: "polite" });
     this.sentence = make("p", "sentence", { ariaLive: "polite" });
-    const backdrop = this.layer({ "aria-hidden": "true" });
-    backdrop.innerHTML = this.own(spec.backdrop, "b");
-    this.picture = make("div", "picture", {}, backdrop, this.marks, this.guesses, ...this.zones());
-    this.scroller = make("div", "scroller", {}, this.picture);
+    this.scroller = make("div", "scroller");
     this.body = [
       make("b", "title", {}, spec.title),
       make("div", "controls", {}, ...this.controls()),
@@ -174,13 +158,37 @@ class View {
       player.show();
     });
     this.watcher.observe(this.root);
+    // In the next frame, because a new layout changes the height that is being watched.
+    this.ruler = new ResizeObserver(() => requestAnimationFrame(() => this.layOut()));
+    this.ruler.observe(this.root);
     player.views.add(this);
+    this.layOut();
+  }
+
+  // On a narrow screen the picture's parts stand one under another, until all of it is asked for.
+  layOut() {
+    const { player, root, scroller } = this;
+    const narrow = root.clientWidth > 0 && root.clientWidth < NARROW;
+    const wrapped = narrow && !this.whole;
+    root.classList.toggle("evalteach-narrow", narrow);
+    if (wrapped !== this.wrapped) {
+      const boxes = wrapped ? player.spec.parts : [[0, 0, ...player.spec.size]];
+      this.wrapped = wrapped;
+      this.pictures = boxes.map((box, k) => new Picture(player, box, k === 0));
+      root.classList.toggle("evalteach-wrapped", wrapped);
+      scroller.replaceChildren(...this.pictures.map((picture) => picture.element));
+    }
     this.show();
+    const spills = wrapped && scroller.scrollWidth > scroller.clientWidth + 1;
+    root.classList.toggle("evalteach-spilling", spills);
+    if (spills) scroller.tabIndex = 0;
+    else scroller.removeAttribute("tabindex");
   }
 
   remove() {
     this.stop.abort();
     this.watcher.disconnect();
+    this.ruler.disconnect();
     this.player.views.delete(this);
     this.root.remove();
   }
@@ -205,15 +213,6 @@ class View {
     this.remarked = this.player.position;
   }
 
-  // Python leaves a mark before each id, so that two layers on a page never share one.
-  own(elements, layer) {
-    return elements.replaceAll("\x01", this.id + layer);
-  }
-
-  layer(attributes) {
-    return drawn("svg", { viewBox: `0 0 ${this.player.spec.size.join(" ")}`, ...attributes });
-  }
-
   controls() {
     this.setters = [];
     return this.player.spec.controls.map((control, k) => {
@@ -235,57 +234,13 @@ class View {
       player.set({ position: player.resampled });
       if (!player.position[0]) this.say(`This is the first sample again: this page holds ${spec.samples}.`);
     });
-    const enlarge = button("Enlarge", "action enlarge", () => {
-      const large = this.root.classList.toggle("evalteach-large");
-      enlarge.textContent = large ? "Fit to screen" : "Enlarge";
-      this.scroller.tabIndex = large ? 0 : -1;
+    const fit = button("See it all", "action zoom", () => {
+      this.whole = !this.whole;
+      fit.textContent = this.whole ? "Enlarge" : "See it all";
+      this.layOut();
     });
     const reset = button("Reset", "action", () => player.set({ position: spec.opening }));
-    return [...this.presets, spec.random ? resample : "", reset, enlarge];
-  }
-
-  // One zone for each panel that has something to drag, with a grip for each such control.
-  zones() {
-    const zones = new Map();
-    this.player.spec.controls.forEach((control, k) => (control.on ?? []).forEach((ruler, r) => {
-      const key = String(ruler.box);
-      if (!zones.has(key)) zones.set(key, overPanel("zone", ruler));
-      const element = make("div", "grip", { title: `Drag to set: ${control.label}` });
-      const places = () => this.frame?.places?.[control.name]?.[r];
-      this.grips.push({ zone: zones.get(key), element, axis: ruler.axis, control: k, places });
-      zones.get(key).append(element);
-    }));
-    for (const zone of zones.values()) this.makeDraggable(zone);
-    return zones.values();
-  }
-
-  makeDraggable(zone) {
-    const grips = this.grips.filter((grip) => grip.zone === zone);
-    zone.dataset.axes = [...new Set(grips.map((grip) => grip.axis))].sort().join("");
-    const shares = (event) => {
-      const { left, bottom, width, height } = zone.getBoundingClientRect();
-      return { x: (event.clientX - left) / width, y: (bottom - event.clientY) / height };
-    };
-    let held = [];
-    const follow = (event) => {
-      for (const { places, axis, control } of held.filter((grip) => grip.places())) {
-        this.player.move(control, nearest(places(), shares(event)[axis]));
-      }
-    };
-    zone.onpointerdown = (event) => {
-      if (event.button || !this.frame?.places) return;
-      const distance = ({ places, axis, control }) =>
-        Math.abs(places()[this.player.position[control + 1]] - shares(event)[axis]);
-      const byDistance = [...grips].sort((a, b) => distance(a) - distance(b));
-      const gripped = grips.filter((grip) => grip.element === event.target);
-      held = gripped.length ? gripped
-        : [...zone.dataset.axes].map((axis) => byDistance.find((grip) => grip.axis === axis));
-      zone.setPointerCapture(event.pointerId);
-      if (event.pointerType !== "touch") follow(event); // a finger may only mean to scroll
-    };
-    zone.onpointermove = follow;
-    zone.onpointerup = follow;
-    zone.onlostpointercapture = () => (held = []);
+    return [...this.presets, spec.random ? resample : "", reset, fit];
   }
 
   show() {
@@ -301,33 +256,22 @@ class View {
     const { frame } = player;
     if (frame && frame !== this.frame) {
       this.frame = frame;
-      this.marks.innerHTML = this.own(frame.marks ?? "", "m");
       this.sentence.textContent = frame.error ?? frame.sentence;
-      this.marks.setAttribute("aria-label", this.sentence.textContent);
       this.sentence.classList.toggle("evalteach-error", "error" in frame);
     }
     this.root.classList.toggle("evalteach-waiting", !frame);
-    this.marks.setAttribute("aria-busy", !frame);
     const status = frame ? "" : player.feed.trouble || "Waiting for this picture…";
     if (status !== this.status.textContent) this.status.textContent = status;
 
     this.root.classList.toggle("evalteach-moved", !same(position, spec.opening));
-    for (const { element, axis, control, places } of this.grips) {
-      placeAlong(element, axis, places()?.[position[control + 1]] ?? 0);
+    for (const picture of this.pictures) {
+      picture.show(this.frame, !frame);
+      if (guess && same(position, spec.opening)) picture.markGuess(this.tag, guess);
     }
-    if (guess && same(position, spec.opening) && !this.guesses.firstChild) this.markGuesses();
   }
 
   get tag() {
     return "Your guess";
-  }
-
-  // This measures the picture's words, so it may have to wait until the picture is laid out.
-  markGuesses() {
-    const { ask, size } = this.player.spec;
-    if (!ask?.on.length || !this.picture.clientWidth) return;
-    const words = wordBoxes(this.picture, size);
-    for (const ruler of ask.on) markGuess(this.guesses, this.tag, ask, this.guess, ruler, size, words);
   }
 
   turnOver(guess) {
@@ -335,7 +279,7 @@ class View {
     const { ask, title, opening } = player.spec;
     const focused = this.root.contains(document.activeElement);
     this.guess = guess;
-    this.guesses.replaceChildren();
+    for (const picture of this.pictures) picture.guesses.replaceChildren();
     this.root.setAttribute("aria-label", guess === null ? "Your prediction" : title);
     if (guess === null) {
       this.root.replaceChildren(cover(ask, (guess) => player.set({ guess })));

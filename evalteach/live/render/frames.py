@@ -7,9 +7,10 @@ from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 
 from evalteach.live.controls import Place
-from evalteach.live.render import picture, svg
+from evalteach.live.render import picture, svg, wrapping
 from evalteach.live.render.canvas import Canvas
 from evalteach.live.render.reuse import Memory
 from evalteach.live.scene import Panels, Scene
@@ -75,24 +76,35 @@ def many(scene: Scene) -> Iterator[None]:
 
 def marks(scene: Scene, result: Any) -> str:
     """The SVG elements of the upper layer."""
+    with _marked(scene, result) as (stage, added):
+        return svg.render(added, stage.memory.rendered)
+
+
+def parts(scene: Scene, result: Any) -> list[list[float]]:
+    """The parts of the picture that a phone shows one under another."""
+    with _marked(scene, result) as (stage, _):
+        return wrapping.parts(stage.figure, svg.Renderer())
+
+
+@contextmanager
+def _marked(scene: Scene, result: Any) -> Iterator[tuple[_Stage, list[Artist]]]:
+    """The stage with one frame's marks on it, which are wiped afterwards."""
     with picture.drawing():
         stage = _kept(scene.panels)
         stage.rewind_cycles()
         try:
             added = stage.mark(scene.draw, result)
             stage.memory.drop_changed()
-            elements = svg.render(added, stage.memory.rendered)
+            yield stage, added
         except BaseException:
             _kept.cache_clear()  # half a frame may be left on the stage
             raise
         for mark in added:
-            if (
-                not stage.memory.put_away(mark) and mark.figure
-            ):  # contours take their labels with them
+            # Contours take their labels with them.
+            if not stage.memory.put_away(mark) and mark.figure:
                 mark.remove()
         for ax in stage.every_axes:
             ax.containers.clear()
-    return elements
 
 
 def rulers(scene: Scene, place: Place) -> list[dict[str, Any]]:

@@ -61,7 +61,7 @@ class Rendered(NamedTuple):
     clips: list[Any]
 
 
-class _Renderer(RendererSVG):
+class Renderer(RendererSVG):
     def __init__(self) -> None:
         self._stream = io.StringIO()
         super().__init__(WIDTH, HEIGHT, self._stream, image_dpi=144, metadata=_NO_METADATA)
@@ -192,7 +192,7 @@ def render(artists: Iterable[Artist], kept: dict[Artist, Rendered | None] | None
 
     An artist in `kept` is rendered only if nothing is kept for it yet, and the result is put there.
     """
-    renderer, kept = _Renderer(), kept or {}
+    renderer, kept = Renderer(), kept or {}
     elements = []
     for artist in artists:
         known = kept.get(artist)
