@@ -1,6 +1,5 @@
 """For the kernel that builds a page: demos and exercises come out as HTML that needs no kernel."""
 
-import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -16,8 +15,6 @@ from evalteach.live.player.widget import DemoWidget
 
 def embed_from_now_on(most_bytes: int) -> None:
     """Each output's metadata says what it is, so that a page can treat its cell accordingly."""
-    # Drawing makes millions of small objects. Sweeping so often took a twentieth of the build.
-    gc.set_threshold(50_000)
 
     def as_player(demo: Demo, **_: Any) -> Any:
         about = {"demo": demo.title, "thumbnail": page.thumbnail(demo)}

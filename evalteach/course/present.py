@@ -75,7 +75,7 @@ def slides_for(
     items = items or list(demos.ALL if course.is_ours else lessons)
     chosen: list[slides.Slide] = []
     for item in items:
-        if re.fullmatch(r"[\d,\s-]+", item):
+        if re.fullmatch(r"[\d,\s\N{EN DASH}-]+", item):
             for name in numbered(list(lessons), item.strip(",")):
                 chosen += _deck(course, lessons[name], say, ran)
         elif lesson := lessons.get(item) or lessons.get(f"{item}.ipynb"):

@@ -19,6 +19,7 @@ from evalteach.course.model import Course, Lesson
 
 _PUBLIC_ONLY = "(It ran among the published files alone. Put any other that it reads in data/.)"
 _BYTES_FOR_DEMOS = 3_200_000  # with its prose and figures, a page stays under 4 MB
+_KERNELS = min(4, (cpu_count() or 1) + 1)  # one more than the cores, since each waits at times
 
 Outputs = Mapping[str, list[NotebookNode]]  # by the name that `_script` gives each cell
 
@@ -33,7 +34,7 @@ def of(
     used = public.needed_files(course.folder, [NotebookNode(cells=cells)], [])
     modules_and_data = fingerprint(used, course.folder)
     stop = Event()
-    with TemporaryDirectory() as scratch, ThreadPoolExecutor(min(4, cpu_count() or 1)) as pool:
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(_KERNELS) as pool:
         for name, content in course.handed_out():
             writing.create(Path(scratch, name), content)
 
@@ -45,7 +46,8 @@ def of(
             return from_dict(known)
 
         try:
-            jobs = {pool.submit(outputs, lesson): lesson for lesson in lessons}
+            # Early lessons tend to be light. If they come last, no core stands idle for long.
+            jobs = {pool.submit(outputs, lesson): lesson for lesson in reversed(lessons)}
             for job in as_completed(jobs):
                 yield jobs[job], _with_outputs(jobs[job], job.result())
         finally:
@@ -96,6 +98,9 @@ def _run(lesson: Lesson, scratch: Path, stop: Event, demos: int = 1) -> Outputs:
     prelude = new_code_cell(
         # Lessons run side by side, so more threads in each would only compete for the cores.
         "import os as _os\n_os.environ.setdefault('OMP_NUM_THREADS', '1')\n"
+        # Importing and drawing make millions of objects, and sweeping them took a tenth of a build.
+        "import atexit as _atexit, gc as _gc\n"
+        "_gc.set_threshold(50_000)\n_atexit.register(_gc.freeze)\n"
         "from evalteach.course import embedding as _embedding\n"
         f"_embedding.embed_from_now_on({_BYTES_FOR_DEMOS // demos})"
     )

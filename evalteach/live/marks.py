@@ -4,25 +4,30 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.ticker import NullLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
+from evalteach.live.render.reuse import reusable
+
 _RECTANGLE = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
 
 
+@reusable
 def boxes(
     ax: Axes, left: ArrayLike, bottom: ArrayLike, width: ArrayLike, height: ArrayLike, **look: Any
-) -> None:
+) -> Artist | None:
     """Rectangles of one look, such as bars or blocks. Those with no area are left out."""
     sides = np.array(np.broadcast_arrays(left, bottom, width, height), float).reshape(4, -1)
     x, y, w, h = sides[:, sides[2] * sides[3] != 0]
-    if len(x):
-        corners = np.array([[x, y], [x + w, y], [x + w, y + h], [x, y + h], [x, y]])
-        path = Path(corners.transpose(2, 0, 1).reshape(-1, 2), np.tile(_RECTANGLE, len(x)))
-        ax.add_artist(PathPatch(path, **{"linewidth": 0, **look}))
+    if not len(x):
+        return None
+    corners = np.array([[x, y], [x + w, y], [x + w, y + h], [x, y + h], [x, y]])
+    path = Path(corners.transpose(2, 0, 1).reshape(-1, 2), np.tile(_RECTANGLE, len(x)))
+    return ax.add_artist(PathPatch(path, **{"linewidth": 0, **look}))
 
 
 def segments(

@@ -141,7 +141,7 @@ def test_a_lab_prints_raises_and_is_interrupted(browser, server, folder):
 
         expect(shown := run("lab.check(raises)")).to_contain_text("IndexError")
         expect(shown).to_contain_text("line 12, in raises: return gap, question[99999]")
-        expect(shown).to_contain_text("question=<array of shape (2000,)>")
+        expect(shown).to_contain_text("question=<array of shape (800,)>")
 
         expect(shown := run("lab.check(sleeps)")).to_contain_text("finished 0 calls")
         for key in ("Escape", "i", "i"):

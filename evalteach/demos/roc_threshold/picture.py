@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -14,6 +15,7 @@ from numpy.typing import ArrayLike
 
 from evalteach.demos.roc_threshold.numbers import Decision, Floats
 from evalteach.live import Place, marks, style
+from evalteach.live.render.reuse import reusable
 from evalteach.wording import counted, decimal, number, percent
 
 # In inches: left, bottom, width, height. The curves are square, with their numbers beneath.
@@ -171,13 +173,15 @@ def _write_numbers(page: Axes, decision: Decision) -> None:
 
 
 # `ax.plot` and `ax.fill` take longer to parse their arguments than these take to draw.
-def _line(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> None:
-    ax.add_artist(Line2D(x, y, **look))
+@reusable
+def _line(ax: Axes, x: ArrayLike, y: ArrayLike, **look: Any) -> Artist:
+    return ax.add_artist(Line2D(x, y, **look))
 
 
-def _shape(ax: Axes, x: Floats, y: Floats, *, face: Any, **look: Any) -> None:
+@reusable
+def _shape(ax: Axes, x: Floats, y: Floats, *, face: Any, **look: Any) -> Artist:
     path = Path(np.column_stack([x, y]))
-    ax.add_artist(PathPatch(path, facecolor=face, **{"linewidth": 0, **look}))
+    return ax.add_artist(PathPatch(path, facecolor=face, **{"linewidth": 0, **look}))
 
 
 def describe(decision: Decision) -> str:

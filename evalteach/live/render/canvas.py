@@ -43,10 +43,11 @@ class Canvas:
             ax.set_autoscale_on(False)
             ax.apply_aspect()
         self._typeset_ticks()  # the layout may have made room for more
+        self._bare_outline = self._outline()
 
     def mark(self, draw: Callable[..., None], result: Any) -> list[Artist]:
         """Call `draw`, and return what it added, in the order in which to paint it."""
-        outline, known = self._outline(), set(self._parts())
+        known = set(self._parts())
         aspects = {ax: ax.get_aspect() for ax in self.every_axes}
         for part in known:
             part.stale = False
@@ -56,7 +57,7 @@ class Canvas:
         parts = self._parts()
         marks = [part for part in parts if part not in known]
         touched = len(parts) - len(marks) != len(known) or any(part.stale for part in known)
-        if self._outline() != outline or (touched and self._looks_different(marks)):
+        if self._outline() != self._bare_outline or (touched and self._looks_different(marks)):
             raise ValueError(
                 "draw changed the limits, ticks, title or another part of a panel. The panels are "
                 "drawn only once: set those in panels, and write words that change with ax.text."
@@ -76,7 +77,7 @@ class Canvas:
             part
             for holder in [*axes, self.figure]
             for part in sorted(holder.get_children(), key=Artist.get_zorder)
-            if part not in axes
+            if not isinstance(part, Axes)
         ]
 
     def _outline(self) -> list[Any]:
@@ -85,7 +86,7 @@ class Canvas:
         return [
             (figure.get_suptitle(), figure.get_supxlabel(), figure.get_supylabel()),
             len(figure.axes),
-            *((ax.get_xlim(), ax.get_ylim(), ax.axison, ax.get_frame_on()) for ax in axes),
+            *((ax.viewLim.get_points().tolist(), ax.axison, ax.get_frame_on()) for ax in axes),
         ]
 
     def _looks_different(self, marks: list[Artist]) -> bool:

@@ -7,9 +7,10 @@ import io
 import operator
 import pickle
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import Transform
@@ -17,19 +18,42 @@ from matplotlib.transforms import Transform
 from evalteach.live.render import svg
 
 # This file uses private names of matplotlib's: tests/live/test_reuse.py says when they change.
-_METHODS = ("text", "annotate", "plot", "axvline", "axhline", "axvspan", "fill_between", "fill")
+_CYCLE_OF = {
+    "plot": "_get_lines",
+    "stairs": "_get_lines",
+    "fill": "_get_patches_for_fill",
+    "fill_between": "_get_patches_for_fill",
+}
+_METHODS = ("text", "annotate", "axvline", "axhline", "axvspan", *_CYCLE_OF)
 _MOST_CALLS = 6_000  # about 50 MB
+
+
+def reusable(make: Callable[..., Any]) -> Callable[..., None]:
+    """For a function that adds one mark to a panel and returns it, going by its arguments alone."""
+
+    @wraps(make)
+    def add(ax: Axes, /, *args: Any, **options: Any) -> None:
+        if memory := vars(ax).get("_memory"):
+            memory.call(ax, make.__qualname__, partial(make, ax), *args, **options)
+        else:
+            make(ax, *args, **options)
+
+    return add
 
 
 class _Describer(pickle.Pickler):
     """Writes down a call's arguments. Of a figure's own objects, it takes only a panel's scales."""
 
-    scales: Sequence[Transform]
+    scales: set[int]
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.float64:  # numpy's own ways take several times as long
+            return float, (float(value),)
+        if type(value) is np.ndarray and value.dtype.kind in "biuf":
+            return tuple, ((value.dtype.str, value.shape, value.tobytes()),)
         if not isinstance(value, Artist | Transform):
             return NotImplemented
-        if not any(value is scale for scale in self.scales):
+        if id(value) not in self.scales:
             raise pickle.PicklingError
         return int, (id(value),)
 
@@ -41,16 +65,22 @@ class Memory:
         self._resting: dict[bytes, tuple[Artist, bool, svg.Rendered]] = {}  # the oldest first
         self._lent: dict[Artist, tuple[bytes, bool, list[Any]]] = {}
         self.rendered: dict[Artist, svg.Rendered | None] = {}
+        self._scales = {
+            id(scale)
+            for ax in every_axes
+            for scale in (ax.transAxes, ax.get_xaxis_transform(), ax.get_yaxis_transform())
+        }
         for ax in every_axes:
+            vars(ax)["_memory"] = self
             for name in _METHODS:
-                setattr(ax, name, partial(self._call, ax, name, getattr(ax, name)))
+                setattr(ax, name, partial(self.call, ax, name, getattr(ax, name)))
 
-    def _call(
+    def call(
         self, ax: Axes, name: str, method: Callable[..., Any], /, *args: Any, **options: Any
     ) -> Any:
         cycles = _cycles(ax, name)
         describer = _Describer(stream := io.BytesIO())
-        describer.scales = ax.transAxes, ax.get_xaxis_transform(), ax.get_yaxis_transform()
+        describer.scales = self._scales
         try:
             describer.dump((id(ax), name, cycles, args, options))
         except (pickle.PicklingError, TypeError, AttributeError):
@@ -61,7 +91,7 @@ class Memory:
         else:
             made = method(*args, **options)
             is_listed = isinstance(made, list)
-            if (is_listed and len(made) != 1) or _cycles(ax, name) != cycles:
+            if not made or (is_listed and len(made) != 1) or _cycles(ax, name) != cycles:
                 return made
             mark = made[0] if is_listed else made
             self.rendered[mark] = None
@@ -91,9 +121,7 @@ class Memory:
 
 def _cycles(ax: Axes, name: str) -> bytes:
     """Where the panel's colours have got to. A call that takes the next one is always made anew."""
-    if name not in ("plot", "fill", "fill_between"):
-        return b""
-    return pickle.dumps(vars(ax)["_get_lines" if name == "plot" else "_get_patches_for_fill"])
+    return pickle.dumps(vars(ax)[_CYCLE_OF[name]]) if name in _CYCLE_OF else b""
 
 
 def _parts(mark: Artist) -> list[Artist]:
@@ -102,4 +130,7 @@ def _parts(mark: Artist) -> list[Artist]:
 
 
 def _state(mark: Artist) -> list[Any]:
-    return [value for part in _parts(mark) for value in vars(part).values()]
+    state: list[Any] = []
+    for part in _parts(mark):
+        state += vars(part).values()
+    return state

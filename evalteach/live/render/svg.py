@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from copy import copy
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any, NamedTuple
+from zlib import crc32
 
 import matplotlib as mpl
 import numpy as np
@@ -27,13 +27,13 @@ OWNER = "\x01"
 _GAP = "\x00"
 _TEXT = re.compile(r"(?<=>)([^<]+)(?=</text>)")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f]")
-_TIDY: list[tuple[re.Pattern[str], Any]] = [
-    (re.compile(r"\s+"), " "),
-    (re.compile(r"<!--.*?--> "), ""),
-    # A hundredth of a point is plenty for a length, even a hairline's. Factors keep their digits.
-    (re.compile(r"(matrix\(.*?\)|scale\(.*?\)|opacity: [\d.]+|\.\d\d(?=\d))\d*"), itemgetter(1)),
-    (re.compile(r' transform="rotate\(-?0 [^"]*"|; font-family: \'DejaVu Sans\''), ""),
-]
+_UNWANTED = re.compile(
+    r"""<!--.*?--> | transform="rotate\(-?0 [^"]*"|; font-family: 'DejaVu Sans'"""
+)
+# A hundredth of a point is plenty for a length, even a hairline's. Factors keep their digits.
+_FACTOR = re.compile(r"(matrix\(.*?\)|scale\(.*?\)|opacity: [\d.]+)")
+_LENGTH = re.compile(r"(\.\d\d)\d+")
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 _SHORTER = [
     (" L ", "L"),
     (" M ", "M"),
@@ -58,7 +58,7 @@ class Rendered(NamedTuple):
 
     elements: str
     stamps: range
-    clips: list[Any]
+    clips: dict[Any, Any]
 
 
 class Renderer(RendererSVG):
@@ -66,15 +66,16 @@ class Renderer(RendererSVG):
         self._stream = io.StringIO()
         super().__init__(WIDTH, HEIGHT, self._stream, image_dpi=144, metadata=_NO_METADATA)
         self._stream.seek(0)  # the document's head is not wanted
-        self._clips: list[Any] = []
+        self._clipd: dict[Any, Any]
         self.stamps, self._artist = 0, ""
 
     def paint(self, artist: Artist) -> Rendered:
         for part in artist.findobj(lambda part: part.get_agg_filter() is not None):
             raise ValueError(f"A demo cannot draw a {type(part).__name__} that has an agg_filter.")
-        first, self._clips = self.stamps, []
+        first, earlier, self._clipd = self.stamps, self._clipd, {}
         artist.draw(self)
-        return Rendered(self.take(), range(first, self.stamps), list(self._clips))
+        clips, self._clipd = self._clipd, earlier | self._clipd
+        return Rendered(self.take(), range(first, self.stamps), clips)
 
     def take(self) -> str:
         """What has been written since the last time."""
@@ -83,9 +84,13 @@ class Renderer(RendererSVG):
         self._stream.truncate()
         return _tidy(written)
 
-    def _get_clip_attrs(self, gc: Any) -> Any:
-        self._clips.append(gc)
-        return super()._get_clip_attrs(gc)  # type: ignore[misc]
+    def _make_id(self, type: str, content: Any) -> str:
+        """Every mark on a panel has the same clip, whose name is slow to work out."""
+        is_box = type == "p" and len(content) == 4
+        return _box_name(content) if is_box else super()._make_id(type, content)  # type: ignore[misc]
+
+    def _make_flip_transform(self, transform: Any) -> Any:
+        return transform + _FLIP
 
     def open_group(self, s: str, gid: str | None = None) -> None:
         """Nothing refers to the groups, so they are left out. An error may need the name."""
@@ -98,6 +103,8 @@ class Renderer(RendererSVG):
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
         """matplotlib remembers these for one renderer only, and each frame has a new one."""
+        if prop.get_family() == [style.FONT] and not ismath:
+            s = s.translate(_AS_ZEROS)  # in this font every digit takes the same room
         return _measure(s, prop.copy(), ismath)
 
     def draw_text(
@@ -179,10 +186,16 @@ class Renderer(RendererSVG):
             "polyline",
             points=" ".join([*places, places[-1]]),
             style=f"fill:none;marker:url(#{name});marker-end:none",
-            **self._get_clip_attrs(gc),
+            **self._get_clip_attrs(gc),  # type: ignore[attr-defined]
         )
 
 
+@lru_cache(maxsize=1024)
+def _box_name(box: tuple[float, ...]) -> str:
+    return f"p{crc32(np.array(box).tobytes()):x}"
+
+
+_FLIP = Affine2D().scale(1, -1).translate(0, HEIGHT)
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
 _TO_ORIGIN = Affine2D().translate(0, HEIGHT)  # `draw_path` counts down from the top
 
@@ -198,13 +211,12 @@ def render(artists: Iterable[Artist], kept: dict[Artist, Rendered | None] | None
         known = kept.get(artist)
         if known and (not known.stamps or known.stamps.start == renderer.stamps):
             renderer.stamps += len(known.stamps)
-            for gc in known.clips:
-                renderer._get_clip_attrs(gc)
+            renderer._clipd |= known.clips
         else:
             known = renderer.paint(artist)
             # Letters as shapes, hatching and odd clips are defined by the first that has them.
             is_whole = "<use" not in known.elements and "fill:url" not in known.elements
-            if artist in kept and is_whole and not any(gc.get_clip_path()[0] for gc in known.clips):
+            if artist in kept and is_whole and all(len(clip) == 4 for clip in known.clips):
                 kept[artist] = known
         elements.append(known.elements)
     renderer.finalize()
@@ -212,10 +224,11 @@ def render(artists: Iterable[Artist], kept: dict[Artist, Rendered | None] | None
 
 
 def _tidy(written: str) -> str:
-    pieces = _TEXT.split(written)
+    pieces = _TEXT.split(written) if "</text>" in written else [written]
     markup = _GAP.join(pieces[::2])  # the words stay out of it: they may look like markup
-    for pattern, shorter in _TIDY:
-        markup = pattern.sub(shorter, markup)
+    between = _FACTOR.split(_UNWANTED.sub("", " ".join(markup.split())))
+    between[::2] = ["".join(_LENGTH.split(each)) for each in between[::2]]
+    markup = "".join(between)
     for long, short in _SHORTER:
         markup = markup.replace(long, short)
     pieces[::2] = markup.strip().split(_GAP)
