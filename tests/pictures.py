@@ -5,6 +5,7 @@ from itertools import combinations
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from evalteach.live import style
 from evalteach.live.player.board import Board, all_stops
@@ -39,9 +40,23 @@ def drawn_words(figure):
     return words
 
 
-def faults(figure):
+def cut_on_a_phone(figure, words, parts):
+    """Words that lie whole in none of the parts that a phone shows."""
+    pixels, top = figure.dpi / 72, figure.get_figheight() * 72
+    rooms = [
+        Bbox.from_bounds(x * pixels, (top - y - h) * pixels, w * pixels, h * pixels).padded(2)
+        for x, y, w, h in parts
+    ]
+    return [
+        f"{text!r} is cut on a phone"
+        for text, _, box in words
+        if not any(room.contains(*box.min) and room.contains(*box.max) for room in rooms)
+    ]
+
+
+def faults(figure, words=None):
     """Words that are too small, cut off or on top of each other."""
-    words = drawn_words(figure)
+    words = words or drawn_words(figure)
     page = figure.bbox.padded(1)
     found = [f"{text!r} is too small" for text, size, _ in words if size < style.FONT_SIZE]
     found += [

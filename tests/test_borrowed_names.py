@@ -36,6 +36,11 @@ def test_the_svg_renderer_can_clip_our_markers():
     assert hasattr(RendererSVG, "_get_clip_attrs"), "Mend draw_markers in live/render/svg.py."
 
 
+@pytest.mark.parametrize("name", ["_clipd", "_make_id", "_make_flip_transform"])
+def test_the_svg_renderer_has_what_ours_makes_quicker(name):
+    assert hasattr(RendererSVG(10, 10, io.StringIO()), name), f"Mend {name} in live/render/svg.py."
+
+
 def test_the_svg_renderer_has_the_writer_that_stamps_markers():
     writer = getattr(RendererSVG(10, 10, io.StringIO()), "writer", None)
     missing = [name for name in ("start", "end", "element") if not hasattr(writer, name)]

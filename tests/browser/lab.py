@@ -28,6 +28,8 @@ QUIET_LAB = [
     "--LabApp.extension_manager=readonly",
 ]
 LAB_SETTINGS = {"apputils-extension/notification": '{"fetchNews": "false"}'}
+SMALLEST_LABEL = """Math.min(...[...document.querySelectorAll('.evalteach-picture text')]
+    .map(text => parseFloat(text.style.fontSize) * text.closest('svg').getScreenCTM().a))"""
 
 
 def find_chromium():

@@ -1,5 +1,6 @@
 """The player fed by a stored grid, as `demo.save` writes it, opened from disk."""
 
+import re
 from dataclasses import replace
 from itertools import product
 
@@ -118,33 +119,63 @@ def test_dragging_with_a_mouse(opened, page):
     lab.shows(view, MOVABLE(x=100, y=0.8))
 
 
-def test_dragging_with_a_finger_on_a_phone(browser, tmp_path):
-    MOVABLE.save(tmp_path / "demo.html")
-    phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+@pytest.fixture
+def on_a_phone(browser, tmp_path):
+    phone = {"viewport": {"width": 390, "height": 640}, "has_touch": True, "is_mobile": True}
     with browser.new_context(**phone) as context:
         page = context.new_page()
-        page.goto((tmp_path / "demo.html").as_uri())
-        view, screen = page.locator(".evalteach-demo"), context.new_cdp_session(page)
-        # The taps come first, because Chromium ignores a tap while a swipe is still gliding.
-        wide = "document.querySelector('[role=img]').getBoundingClientRect().width > 700"
-        view.get_by_role("button", name="Enlarge").tap()
-        page.wait_for_function(wide)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        view.get_by_role("button", name="Fit to screen").tap()
-        page.wait_for_function(f"!({wide})")
-        for kind, x in [
-            ("Start", 0.5),
-            ("Move", 0.4),
-            ("Move", 0.2),
-            ("Move", 0.05),
-            ("End", None),
-        ]:
-            touches = [dict(zip("xy", point(view, x, 0.5), strict=True))] if x else []
-            screen.send(
-                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
-            )
-        lab.shows(view, MOVABLE(x=0))
-        expect(view.get_by_role("img")).to_be_in_viewport(ratio=1)
+
+        def open_page(demo):
+            demo.save(tmp_path / "demo.html")
+            page.goto((tmp_path / "demo.html").as_uri())
+            return page, page.locator(".evalteach-demo")
+
+        yield open_page
+
+
+def swipe(page, *points):
+    screen = page.context.new_cdp_session(page)
+    for k, (x, y) in enumerate(points):
+        touch = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        screen.send("Input.dispatchTouchEvent", touch)
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_one_wide_panel_scrolls_on_a_phone_until_all_of_it_is_asked_for(on_a_phone):
+    page, view = on_a_phone(MOVABLE)
+    expect(view).to_have_class(re.compile("evalteach-spilling"))
+    page.wait_for_function(
+        f"{lab.SMALLEST_LABEL} >= 10 && document.documentElement.scrollWidth <= 390"
+    )
+    # The tap comes first, because Chromium ignores a tap while a swipe is still gliding.
+    view.get_by_role("button", name="See it all").tap()
+    expect(view.get_by_role("img")).to_be_in_viewport(ratio=1)
+    swipe(page, *(point(view, x, 0.5) for x in (0.5, 0.4, 0.2, 0.05)))
+    lab.shows(view, MOVABLE(x=0))
+
+
+def test_panels_wrap_on_a_phone_and_a_finger_can_drag_in_the_lower_one(on_a_phone):
+    def panels(figure):
+        left, right = figure.subplots(1, 2)
+        left.set_title("Left")
+        right.set(xlim=(0, 100), title="Right")
+        return [right]
+
+    page, view = on_a_phone(replace(MOVABLE, panels=panels))
+    pictures = view.locator(".evalteach-picture")
+    expect(pictures).to_have_count(2)
+    expect(view.get_by_role("img")).to_have_count(1)
+    page.wait_for_function(f"{lab.SMALLEST_LABEL} >= 11.9")
+    page.evaluate("scrollTo(0, 9999)")
+    expect(pictures.last).to_be_in_viewport(ratio=0.99)
+    expect(view.get_by_role("slider").first).to_be_in_viewport()
+    grip = pictures.last.locator(".evalteach-grip[data-axis=x]").bounding_box()
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    swipe(page, (x, y), (x - 40, y), (20, y))
+    lab.shows(view, MOVABLE(x=0))
+    page.set_viewport_size({"width": 800, "height": 390})
+    expect(pictures).to_have_count(1)
+    lab.shows(view, MOVABLE(x=0))
 
 
 @pytest.mark.parametrize(
@@ -219,10 +250,12 @@ MARK_GUESSES = """spec => [-0.2, 0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1, 1.2].flat
     const player = new Player(spec, {update() {}});
     const view = new View(player, document.body, {again: true});
     player.set({guess: String((low + share * (high - low)) * spec.ask.scale)});
-    const tags = [...view.guesses.querySelectorAll('text')];
-    const words = [...view.picture.querySelectorAll('text')].filter(text => !tags.includes(text));
+    const tags = [...view.root.querySelectorAll('.evalteach-guesses text')];
+    const words = [...view.root.querySelectorAll('text')].filter(text => !tags.includes(text));
     const box = element => element.getBoundingClientRect();
-    const faults = words.filter(text => tags.some(tag => overlap(box(tag), box(text))))
+    const covers = (tag, text) => overlap(box(tag), box(text))
+        && tag.closest('.evalteach-picture').contains(text);
+    const faults = words.filter(text => tags.some(tag => covers(tag, text)))
         .map(text => `${share} covers ${text.textContent}`);
     if (tags.length < spec.ask.on.length) faults.push(`${share} has no tag`);
     if (document.documentElement.scrollWidth > innerWidth) faults.push(`${share} is too wide`);
@@ -231,8 +264,9 @@ MARK_GUESSES = """spec => [-0.2, 0, 0.1, 0.3, 0.5, 0.7, 0.85, 0.95, 1, 1.2].flat
 })"""
 
 
-def test_no_tag_of_a_guess_covers_words_or_widens_a_phones_page(page):
-    page.set_viewport_size({"width": 390, "height": 800})
+@pytest.mark.parametrize("width", [390, 600])
+def test_no_tag_of_a_guess_covers_words_or_widens_the_page(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
     page.add_style_tag(content=player.CSS)
     page.add_script_tag(content=player.script())
     for name, demo in demos.ALL.items():

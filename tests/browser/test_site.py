@@ -1,6 +1,7 @@
 """The static site, opened from disk with no kernel and no network."""
 
 import os
+import json
 import re
 import shutil
 from urllib.parse import unquote
@@ -23,7 +24,7 @@ PART = "4,9,17"  # quick to build, and between them they have every kind of cont
 PAIRED = "04_mcnemar"
 # What is wider than the screen, or scrolls sideways without saying so.
 CUT = """() => [...document.querySelectorAll('main *')].filter(part => part.checkVisibility()
-    && !part.closest('svg, .wide > *, pre > *')
+    && !part.closest('svg, .wide > *, pre > *, .evalteach-spilling .evalteach-picture')
     && (part.getBoundingClientRect().right > innerWidth
         || part.matches('.wide, pre') && part.scrollWidth > part.clientWidth + 1
             && !part.nextElementSibling?.matches('.cue'))
@@ -84,6 +85,7 @@ def test_each_page_is_light_whole_accessible_and_works_on_a_phone(page, site):
             assert view.get_by_role("img").count() == 0
             view.get_by_role("button", name="Skip").click()
             lab.shows(view, demo)
+            page.wait_for_function(f"{lab.SMALLEST_LABEL} >= 10")
             work_every_control(view, demo)
 
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path.name
@@ -120,6 +122,22 @@ def test_exercises_are_checked_and_the_notebook_can_be_had(page, site):
         for notebook in (files.read(download.value.path()), original)
     )
     assert theirs == ours
+
+
+def test_a_slides_figure_can_be_read_on_a_phone_held_either_way(page, site):
+    page.set_viewport_size({"width": 390, "height": 740})
+    page.goto((site / f"{PAIRED}.slides.html").as_uri())
+    slides = json.loads(page.locator("main > script").text_content())
+    page.get_by_label("Go to").select_option(
+        index=["<img" in s["html"] for s in slides].index(True)
+    )
+    figure, cue = page.locator(".evalteach-stage img"), page.get_by_text("turn your phone")
+    expect(figure).to_have_css("width", "580px")
+    expect(cue).to_be_in_viewport()
+    assert Axe().run(page).response["violations"] == []
+    page.set_viewport_size({"width": 740, "height": 390})
+    expect(cue).to_have_count(0)
+    expect(figure).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_slides_need_no_kernel_and_keep_their_place(page, site):

@@ -11,7 +11,8 @@ from evalteach import demos
 from evalteach.live import Slider, Text
 from evalteach.live.player import page
 from evalteach.live.player.board import Board, all_stops
-from tests.pictures import faults, frame
+from evalteach.live.render import frames, wrapping
+from tests.pictures import cut_on_a_phone, drawn_words, faults, frame
 
 LARGEST_FRAME = 60_000
 LONGEST_SENTENCE = 300  # three lines on a projector
@@ -47,7 +48,16 @@ def test_has_a_question_and_presets(demo):
 
 @pytest.mark.slow
 def test_words_are_readable_at_the_default_presets_and_ends(demo):
-    assert {repr(each): found for each in moments(demo) if (found := faults(each.figure()))} == {}
+    parts = frames.parts(demo, demo.result())
+    for each in moments(demo):
+        words = drawn_words(figure := each.figure())
+        assert faults(figure, words) + cut_on_a_phone(figure, words, parts) == [], each
+
+
+def test_it_wraps_on_a_phone_unless_one_panel_spans_it(demo):
+    widest = max(width for _, _, width, _ in frames.parts(demo, demo.result()))
+    spanned = (demos.bleu, demos.criteria, demos.variability_sources)
+    assert (widest > wrapping.WIDEST) == (demo in spanned)
 
 
 @pytest.mark.slow

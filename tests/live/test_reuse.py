@@ -8,6 +8,7 @@ import pytest
 from matplotlib.axes import Axes
 
 from evalteach import demos
+from evalteach.live import marks
 from evalteach.live.render import frames
 from tests.live.artists import MARKS, X, Y
 from tests.live.toy import safe_toy
@@ -43,6 +44,12 @@ CHANGED = {
     "a mark twice": after(lambda ax: ax.plot(X, Y, "o", color="red", alpha=0.5)),
     "another transform": lambda ax, on: ax.text(0, 0, "a", transform=ax.transAxes.frozen()),
     "letters as shapes": lambda ax, on: [ax.text(0, y, "a", family="serif") for y in (on, 0.5)],
+    "stairs in the next colour": after(lambda ax: ax.stairs(Y)),
+    "boxes of another height": lambda ax, on: marks.boxes(ax, X, 0, 0.1, Y / (1 + on), color="k"),
+    "boxes with no area": lambda ax, on: marks.boxes(ax, 0, 0, 1, int(on)),
+    "the same bytes as other numbers": lambda ax, on: ax.plot(Y.view(int) if on else Y, "k"),
+    "the same numbers in another shape": lambda ax, on: ax.plot(X.reshape(-1, 1 + on), "k"),
+    "a clip of its own": lambda ax, on: ax.plot(X, Y, "k", clip_on=bool(on)),
     "hatching": lambda ax, on: [ax.fill_between(X, y, hatch="/", color="k") for y in (on, 0.5)],
 }
 

@@ -2,7 +2,24 @@
 
 const deck = document.querySelector("main");
 const stored = JSON.parse(deck.querySelector("script").text);
-storedLecture(deck);
+const upright = matchMedia("screen and (width < 700px) and (orientation: portrait)");
+
+// On a phone held upright, a figure keeps a size at which its words can be read.
+class Deck extends Lecture {
+  fit() {
+    for (const figure of upright.matches ? this.stage.querySelectorAll("section > img") : []) {
+      const box = make("div", "figure", { tabIndex: 0 });
+      figure.replaceWith(box, make("p", "cue", {}, "Scroll the figure sideways, or turn your phone."));
+      box.append(figure);
+    }
+    super.fit();
+  }
+}
+
+// Each demo's slide holds its own frames.
+const load = async (place) => storedPlayer(make("div", "", { innerHTML: stored[place].html }));
+const lecture = new Deck(deck, stored, load, true);
+upright.onchange = () => lecture.stage.querySelector(".evalteach-slide") && lecture.go(lecture.place, 0);
 deck.querySelector(".evalteach-bar").prepend(document.querySelector(".way-out"));
 
 function onPaper(slide) {

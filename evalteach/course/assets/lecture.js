@@ -233,13 +233,6 @@ class Lecture {
   }
 }
 
-// On the site, each demo's slide holds its own frames.
-function storedLecture(parent) {
-  const slides = JSON.parse(parent.querySelector("script").text);
-  const load = async (place) => storedPlayer(make("div", "", { innerHTML: slides[place].html }));
-  new Lecture(parent, slides, load, true);
-}
-
 const lectureWidget = {
   render({ model, el }) {
     const projected = "voila" in document.body.dataset;

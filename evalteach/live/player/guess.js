@@ -84,7 +84,7 @@ function markGuess(layer, name, ask, guess, ruler, size, shown, words) {
   const beside = (gap) => Array.from({ length: 21 }, (_, k) => k / 20).flatMap((along) => upright
     ? [x + gap, x - gap - room.width].map((x) => ({ x, y: top + along * (height - room.height) }))
     : [y - gap - room.height, y + gap].map((y) => ({ y, x: left + along * (width - room.width) })));
-  const places = [3, 12, 24].flatMap(beside);
+  const places = [3, 12, 24, 48].flatMap(beside);
   const free = places.map((place) => ({ ...place, ...room }))
     .filter((box) => !words.some((other) => overlap(box, other)));
   const within = (x, y, width, height) => free.find((box) => box.x >= x && box.y >= y

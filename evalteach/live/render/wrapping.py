@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
@@ -26,13 +27,12 @@ def parts(figure: Figure, renderer: RendererBase) -> list[list[float]]:
     If any part would still be too wide, the picture has to scroll anyway, and it stays whole.
     """
     ink = _measured([part for part in figure.get_children() if part is not figure.patch], renderer)
-    boxes = _cut(figure.bbox.frozen(), ink, renderer)
+    whole = Bbox(figure.bbox.get_points())
+    boxes = _cut(whole, ink, renderer)
     if any(box.width > WIDEST for box in boxes):
-        boxes = [figure.bbox]
-    return [
-        [round(side, 1) for side in (box.x0, figure.bbox.y1 - box.y1, box.width, box.height)]
-        for box in boxes
-    ]
+        boxes = [whole]
+    sides = [(box.x0, whole.y1 - box.y1, box.width, box.height) for box in boxes]
+    return np.round(sides, 1).tolist()
 
 
 def _measured(artists: list[Artist], renderer: RendererBase) -> list[_Ink]:
@@ -41,9 +41,11 @@ def _measured(artists: list[Artist], renderer: RendererBase) -> list[_Ink]:
 
 
 def _cut(room: Bbox, ink: list[_Ink], renderer: RendererBase) -> list[Bbox]:
+    ink = [each for each in ink if room.overlaps(each.box)]
     # Around a panel, later frames may have marks where this one has none.
     if ink and not any(each.artist.axes for each in ink):
-        room = Bbox.union([each.box for each in ink]).padded(4)
+        inked = Bbox.union([each.box for each in ink]).padded(8)
+        room = Bbox.intersection(room, inked) or room
     if room.width <= WIDEST:
         return [room]
     if gutters := list(_gutters(ink, 0)):
@@ -55,10 +57,7 @@ def _cut(room: Bbox, ink: list[_Ink], renderer: RendererBase) -> list[Bbox]:
     else:
         finer = [piece for each in ink for piece in _pieces(each, renderer)]
         return _cut(room, finer, renderer) if len(finer) > len(ink) else [room]
-    found = []
-    for half in (Bbox.from_extents(*sides) for sides in halves):
-        found += _cut(half, [each for each in ink if half.overlaps(each.box)], renderer)
-    return found
+    return [part for half in halves for part in _cut(Bbox.from_extents(*half), ink, renderer)]
 
 
 def _gutters(ink: list[_Ink], axis: int) -> Iterator[tuple[float, Artist]]:
