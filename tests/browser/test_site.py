@@ -1,7 +1,7 @@
 """The static site, opened from disk with no kernel and no network."""
 
-import os
 import json
+import os
 import re
 import shutil
 from urllib.parse import unquote

@@ -17,7 +17,7 @@ def pair(figure):
 def with_a_legend(figure):
     left, _ = pair(figure)
     for k in range(5):
-        left.plot([0, 1], label=f"The model {k}")
+        left.plot([0, 1], label=f"Model {k}")
     figure.legend(loc="outside lower center", ncols=5)
 
 
@@ -47,7 +47,6 @@ def test_a_layout_is_cut_between_its_words_or_left_whole(name):
 
     scene = replace(safe_toy, panels=panels, draw=lambda _, ax: ax.text(0.5, 0.5, "A mark"))
     parts, figure = frames.parts(scene, None), scene.figure()
-    figure.set_dpi(300)  # or hinting would widen its words
     assert len(parts) == count
     assert cut_on_a_phone(figure, drawn_words(figure), parts) == []
     if count == 1:
