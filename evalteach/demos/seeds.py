@@ -22,6 +22,9 @@ STUDIES, SHOWN = 2000, 30
 SOURCES = ("cases", "runs", "both")
 LOWEST, HIGHEST = 0.83, 0.97  # scores; a rare run beyond them rests on the edge
 REACH = 0.055  # of the axis for gaps
+# Student's quantile is slow to compute, and smooth in one over the degrees of freedom.
+_GRID = np.linspace(1e-6, 1, 100)
+_QUANTILES = stdtrit(1 / _GRID, 0.975)
 
 
 @dataclass(frozen=True)
@@ -70,9 +73,7 @@ def _margin(parts: list[tuple[Floats, int]]) -> Floats:
     variances = np.array([variance for variance, _ in parts]) + 1e-30  # all the runs may tie
     total = variances.sum(axis=0)
     freedom = 1 / (np.array([1 / each for _, each in parts]) @ (variances / total) ** 2)
-    # The quantile is slow to compute, and smooth in one over the degrees of freedom.
-    grid = np.linspace(1e-6, 1, 100)
-    margin: Floats = np.interp(1 / freedom, grid, stdtrit(1 / grid, 0.975)) * np.sqrt(total)
+    margin: Floats = np.interp(1 / freedom, _GRID, _QUANTILES) * np.sqrt(total)
     return margin
 
 

@@ -25,7 +25,7 @@ SAMPLES = 3
 MOST_FRAMES = 1_800  # half a minute's drawing; only stops that are named take a page beyond it
 LIMIT = 45_000
 # Frames differ in a few of their elements, so each element is stored once.
-_PIECES = re.compile(r'(?=<(?:path|text|polyline|image) |"sentence"|"places")')
+_STARTS = ("<path ", "<text ", "<polyline ", "<image ", '"sentence"', '"places"')
 _PACKED = re.compile(r'<script type="application/octet-stream">[^<]*</script>')
 
 
@@ -128,7 +128,7 @@ def _html(board: Board, whole: Stops, drawn: Callable[..., Any]) -> str:
             name: [[ruler[k] for k in kept[name]] for ruler in rulers]
             for name, rulers in frame.get("places", {}).items()
         }
-        parts = _PIECES.split(json.dumps({**frame, "places": along}))
+        parts = _pieces(json.dumps({**frame, "places": along}))
         grid.append([numbers.setdefault(part, len(numbers)) for part in parts])
     stored = json.dumps({"pieces": list(numbers), "frames": grid}, separators=(",", ":"))
     packed = base64.b64encode(gzip.compress(stored.encode(), 6, mtime=0)).decode()
@@ -139,6 +139,13 @@ def _html(board: Board, whole: Stops, drawn: Callable[..., Any]) -> str:
         f'<script type="application/json">{safe}</script>'
         f'<script type="application/octet-stream">{packed}</script></div>'
     )
+
+
+def _pieces(frame: str) -> list[str]:
+    """JSON has no line breaks of its own."""
+    for start in _STARTS:
+        frame = frame.replace(start, f"\n{start}")
+    return frame.split("\n")
 
 
 def _note(board: Board) -> str:

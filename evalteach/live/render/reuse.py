@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 from matplotlib.transforms import Transform
 
 from evalteach.live.render import svg
@@ -126,7 +127,9 @@ def _cycles(ax: Axes, name: str) -> bytes:
 
 def _parts(mark: Artist) -> list[Artist]:
     """A label's box and its arrow are artists too."""
-    return [mark, *filter(None, map(vars(mark).get, ("_bbox_patch", "arrow_patch")))]
+    if not isinstance(mark, Text):
+        return [mark]
+    return [mark, *filter(None, [mark.get_bbox_patch(), vars(mark).get("arrow_patch")])]
 
 
 def _state(mark: Artist) -> list[Any]:
