@@ -5,7 +5,7 @@ blindness in mind. Always back a colour with a shape, a line style or a label.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from threading import RLock
 from typing import Any
@@ -91,6 +91,12 @@ def applied() -> Iterator[None]:
         changes: dict[Any, Any] = {k: v for k, v in _for_demos() if mpl.rcParams[k] is not v}
         with mpl.rc_context(changes):
             yield
+
+
+def for_painting() -> AbstractContextManager[None]:
+    """What matplotlib looks up only as it saves a figure: colours like "C0", and room for ticks."""
+    late: dict[Any, Any] = {name: _COURSE[name] for name in ("axes.prop_cycle", "font.size")}
+    return mpl.rc_context(late)
 
 
 @cache

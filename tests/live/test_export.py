@@ -1,11 +1,13 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import matplotlib as mpl
 import pytest
 from PIL import Image, ImageSequence
 
 from evalteach.live import Slider, Switch
 from evalteach.live.player import page
+from evalteach.live.render import picture
 from tests.live.toy import safe_toy
 
 FINE = replace(
@@ -37,6 +39,14 @@ def test_a_page_that_cannot_be_made_is_refused():
     switches = {f"s{k}": Switch("On") for k in range(20)}
     with pytest.raises(ValueError, match="3,145,728 frames, and the limit"):
         page.embed(replace(FINE, controls=switches, presets={}))
+
+
+def test_a_figure_keeps_its_colours_and_ticks_under_other_settings():
+    figure = replace(safe_toy, draw=lambda _, ax: ax.plot([0, 1], color="C3")).figure()
+    with picture.drawing():
+        ours = picture.png(figure, 40)
+    with mpl.style.context("default"), mpl.rc_context({"font.size": 40}):
+        assert picture.png(figure, 40) == ours
 
 
 def test_a_still_states_its_settings(tmp_path):

@@ -4,11 +4,12 @@ import base64
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import Any
 
 from matplotlib import font_manager
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from PIL import Image
@@ -27,6 +28,10 @@ class Picture(Figure):
     """A figure that shows in a notebook without pyplot, with its sentence as alt text."""
 
     sentence = ""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with nullcontext() if _DRAWING.get() else style.for_painting():
+            super().draw(renderer)
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return bundle(self, self.sentence)
