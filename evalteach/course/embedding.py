@@ -21,7 +21,11 @@ def embed_from_now_on(most_bytes: int) -> None:
         if demo.covered:
             answering = demo.guess and (demo.guess.options, demo.guess.unit)
             about["question"] = f"{demo.question} {answering} {demo()!r}"
-        return {"text/html": page.embed(demo, most_bytes)}, {"evalteach": about}
+        failed: list[str] = []
+        html = page.embed(demo, most_bytes, failed)
+        if failed:
+            about["failure"] = f"the demo fails in {len(failed):,} of its frames, as at {failed[0]}"
+        return {"text/html": html}, {"evalteach": about}
 
     def as_form(exercise: Exercise, answer: Any = ..., *_: Any) -> None:
         about = {"exercise": "form" if isinstance(exercise, Number | Choice) else "code"}

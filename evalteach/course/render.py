@@ -69,7 +69,7 @@ class _Markdown(IPythonRenderer):
 
     def render_token(self, token: dict[str, Any], state: BlockState) -> str:
         html = super().render_token(token, state)
-        return _WIDE.format(html) if token["type"] == "table" else html
+        return _scrollable(html) if token["type"] == "table" else html
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         words = BeautifulSoup(f"<p>{text}</p>", "html.parser").get_text()
@@ -191,6 +191,8 @@ class _Cell:
             self.problems.append(f"it has no result, since it failed with {error}")
             return ""
         data, about = shown.get("data", {}), shown.get("metadata", {})
+        if failure := about.get("evalteach", {}).get("failure"):
+            self.problems.append(failure.rstrip("."))
         if (html := data.get("text/html")) and ("evalteach" in about or _stands_alone(html)):
             return _scrollable(html)
         if words := data.get("text/markdown") or data.get("text/latex"):
@@ -271,5 +273,6 @@ def _stands_alone(html: str) -> bool:
 
 
 def _scrollable(html: str) -> str:
-    """Let a DataFrame scroll by itself, so that it cannot widen the page on a phone."""
+    """Let a table scroll by itself, so that it cannot widen the page on a phone."""
+    html = re.sub(r"<th\b([^<>]*)></th>", r"<td\1></td>", html)  # an empty corner heads nothing
     return re.sub(r"<table.*?</table>", lambda table: _WIDE.format(table[0]), html, flags=re.S)

@@ -71,7 +71,8 @@ def _write_lessons(
     summaries = {each.name: cache.get(each.name, "page", inputs(each)) for each in course.lessons}
     changed = [lesson for lesson in course.lessons if summaries[lesson.name] is None]
     count = wording.counted(len(course.lessons), "page")
-    say(f"Building {len(changed)} of {count} in {site.folder}. New code may take a minute a page.")
+    patience = " New code may take a minute a page." if changed else ""
+    say(f"Building {len(changed)} of {count} in {site.folder}.{patience}")
     with closing(results.of(course, changed, cache)) as finished:
         for done, (lesson, notebook) in enumerate(finished, 1):
             summaries[lesson.name] = _write_lesson(site, lesson, notebook, repository).summary()

@@ -1,5 +1,7 @@
 """What JupyterLab shows, a page and a slide show. The rest gets a placeholder and a line."""
 
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell as code
@@ -121,6 +123,10 @@ def test_an_output_is_shown_or_named(shown, data, part):
     assert ["1_a.ipynb, cell 2" in line for line in said] == ([True] if part == ".missing" else [])
 
 
+FAILING = """from dataclasses import replace
+replace(mine.doubling, describe=lambda twice: str(1 / (int(twice) - 6)))"""
+
+
 @pytest.mark.slow
 def test_widgets_errors_and_prints_through_a_kernel(tmp_path, capsys):
     course = teacher.course(tmp_path / "course")
@@ -131,12 +137,15 @@ def test_widgets_errors_and_prints_through_a_kernel(tmp_path, capsys):
         code("1 / 0", metadata={"tags": ["raises-exception"]}),
         code("print(1)\ndisplay(2)\nprint(3, flush=True)\nprint(4)"),
         code("mine.doubling.widget()"),
+        code(FAILING),
     ]
     teacher.save(path := course / "1_twice.ipynb", *cells)
     site = ["site", str(tmp_path / "site"), "--course", str(course)]
     assert cli.main(["refresh", str(path)]) == cli.main(site) == 0
     assert [out.get("text") for out in files.read(path).cells[3].outputs] == ["1\n", None, "3\n4\n"]
-    assert "1_twice.ipynb, cell 2: an interactive output" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "1_twice.ipynb, cell 2: an interactive output" in said
+    assert re.search(r"cell 6: the demo fails in 1 of its frames.*=3, seed=0.*ZeroDivision", said)
     for name in ("1_twice.html", "1_twice.slides.html"):
         page = (tmp_path / "site" / name).read_text("utf-8")
         assert "ZeroDivisionError: division by zero" in page

@@ -13,7 +13,7 @@ from typing import Any
 
 from evalteach.live import player
 from evalteach.live.controls import Slider
-from evalteach.live.player.board import Board, Stops, all_stops, named_values
+from evalteach.live.player.board import Board, Position, Stops, all_stops, named_values
 from evalteach.live.render import frames, svg
 from evalteach.live.scene import Scene
 
@@ -41,8 +41,11 @@ def document(scene: Scene) -> str:
     )
 
 
-def embed(scene: Scene, most_bytes: int = 3_800_000) -> str:
-    """The HTML of one demo, with fewer stops if need be. It needs the player's CSS and grid."""
+def embed(scene: Scene, most_bytes: int = 3_800_000, failed: list[str] | None = None) -> str:
+    """The HTML of one demo, with fewer stops if need be. It needs the player's CSS and grid.
+
+    The settings and the error of each frame that cannot be drawn are added to `failed`.
+    """
     stops = offered(scene)
     if (count := _count(scene, stops)) > LIMIT:
         raise ValueError(
@@ -50,7 +53,14 @@ def embed(scene: Scene, most_bytes: int = 3_800_000) -> str:
             "Give the demo fewer controls, options or presets."
         )
     whole = Board(scene, stops)
-    drawn = cache(whole.frame_or_error)
+
+    @cache
+    def drawn(position: Position) -> dict[str, Any]:
+        frame = whole.frame_or_error(position)
+        if failed is not None and "error" in frame:
+            failed.append(f"{whole.at(position)!r}. {frame['error']}")
+        return frame
+
     with frames.many(scene):
         while len(html := _html(Board(scene, stops), whole.stops, drawn)) > most_bytes:
             fewer = offered(scene, int(0.95 * _count(scene, stops) * most_bytes / len(html)))
