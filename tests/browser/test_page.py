@@ -141,6 +141,46 @@ def swipe(page, *points):
     screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
+def two_panels(figure):
+    left, right = figure.subplots(1, 2)
+    left.set_title("Left")
+    right.set_title("Right")
+    return [right]
+
+
+@pytest.mark.parametrize("under", ["input[type=range]", ".evalteach-zone"])
+def test_a_finger_that_scrolls_the_page_moves_nothing(on_a_phone, under):
+    controls = {**MOVABLE.controls, "y": Slider("Up", [0.5, 1], 0.5)}
+    across = replace(MOVABLE, panels=two_panels, controls=controls)
+    page, view = on_a_phone(across)
+    page.add_style_tag(content="body { padding: 200px 0 2000px }")
+    (target := view.locator(under).first).scroll_into_view_if_needed()
+    box, top = target.bounding_box(), page.evaluate("scrollY")
+    x, y = box["x"] + 0.1 * box["width"], box["y"] + box["height"] / 2
+    swipe(page, *((x + k, y - 5 * k * k) for k in range(6)))
+    page.wait_for_function(f"scrollY > {top} + 50")
+    lab.shows(view, across)
+
+
+def test_a_label_that_comes_to_cross_a_cut_makes_the_picture_whole(on_a_phone):
+    def draw(point, ax):
+        ax.text(0, 0.5, "Do not claim that it helped" if point[0] == 1 else "", ha="center")
+
+    _, view = on_a_phone(replace(MOVABLE, panels=two_panels, draw=draw))
+    expect(view.locator(".evalteach-picture")).to_have_count(2)
+    view.get_by_role("slider").first.press("End")
+    expect(view.locator(".evalteach-picture")).to_have_count(1)
+    expect(view).to_have_class(re.compile("evalteach-spilling"))
+
+
+def test_a_phone_held_sideways_has_the_picture_beside_the_controls(on_a_phone):
+    page, view = on_a_phone(MOVABLE)
+    page.set_viewport_size({"width": 740, "height": 340})
+    for part in (view.get_by_role("img"), view.get_by_role("slider").last):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.wait_for_function(f"{lab.SMALLEST_LABEL} >= 10")
+
+
 def test_one_wide_panel_scrolls_on_a_phone_until_all_of_it_is_asked_for(on_a_phone):
     page, view = on_a_phone(MOVABLE)
     expect(view).to_have_class(re.compile("evalteach-spilling"))
@@ -155,13 +195,7 @@ def test_one_wide_panel_scrolls_on_a_phone_until_all_of_it_is_asked_for(on_a_pho
 
 
 def test_panels_wrap_on_a_phone_and_a_finger_can_drag_in_the_lower_one(on_a_phone):
-    def panels(figure):
-        left, right = figure.subplots(1, 2)
-        left.set_title("Left")
-        right.set(xlim=(0, 100), title="Right")
-        return [right]
-
-    page, view = on_a_phone(replace(MOVABLE, panels=panels))
+    page, view = on_a_phone(replace(MOVABLE, panels=two_panels))
     pictures = view.locator(".evalteach-picture")
     expect(pictures).to_have_count(2)
     expect(view.get_by_role("img")).to_have_count(1)

@@ -1,5 +1,6 @@
 """What a reader does on the site: answers, comes back, reads a lab, and prints."""
 
+import re
 import shutil
 import subprocess
 
@@ -153,7 +154,7 @@ def test_a_page_works_without_storage(page, site):
     visit(page, site)
     answer_everything(page)
     expect_answers(page)
-    expect(page.locator(".kept")).to_contain_text("not letting")
+    expect(page.locator("[data-task] .kept")).to_contain_text("not letting")
 
 
 def test_a_page_can_be_read_and_answered_before_its_frames_arrive(page, site, tmp_path):
@@ -164,6 +165,16 @@ def test_a_page_can_be_read_and_answered_before_its_frames_arrive(page, site, tm
     answer_everything(page)
     expect_answers(page)
     expect(page.locator(".evalteach-sentence")).to_have_text("Twice that is 4.")
+
+
+def test_a_demo_holds_its_place_before_the_script_arrives(page, site, tmp_path):
+    whole = (site / "1_twice.html").read_text("utf-8")
+    (tmp_path / "1_twice.html").write_text(whole.partition("<footer>")[0], "utf-8")
+    visit(page, tmp_path)
+    waiting = "getComputedStyle(document.querySelector('.evalteach-stored'), '::before').content"
+    page.wait_for_function(f"{waiting}.includes('loading')")
+    visit(page, site)
+    page.wait_for_function(f"{waiting} === 'none'")
 
 
 def test_a_lab_shows_its_flaw_and_folds_its_repair(page, site):
@@ -239,9 +250,11 @@ needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="no pdf
 def test_a_lesson_prints_as_a_handout(page, site, tmp_path):
     visit(page, site)
     page.get_by_label("Your sentence").fill("My own words.")
+    page.get_by_label("Your guess").press_sequentially("4711\n")
     handout, _, answers = "".join(printed(page, tmp_path / "a.pdf")).partition("Answers")
     for words in ["What is twice 2?", "987654", "the number two", "real 30", "My own words."]:
         assert words in handout
+    assert re.search("Your guess: 4,?711", handout)
     for words in ["Twice that is 4.", "It doubled.", "Eight over two.", "real 20.0", "was twenty"]:
         assert words in answers
         assert words not in handout

@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from evalteach import datasets
 from evalteach.demos import roc_threshold
 from evalteach.live.player.board import Board, all_stops
+from evalteach.live.render import frames
 from evalteach.stats.inputs import InputWarning
 from tests.pictures import faults, frame
 
@@ -210,3 +211,8 @@ def test_the_word_magnified_stays_clear_of_an_outline_of_any_shape(prevalence):
     (word,) = (text for text in ax.texts if text.get_text() == "magnified")
     (outline,) = (line for line in ax.lines if line.get_linestyle() == ":")
     assert not word.get_window_extent().overlaps(outline.get_window_extent())
+
+
+def test_it_wraps_on_a_phone_when_a_tick_stands_at_the_end_of_the_scores():
+    demo = roc_threshold.using([0, 1, 0, 1], [0.0, 0.4, 0.6, 1.0])
+    assert len(frames.parts(demo, demo.result())) == 2

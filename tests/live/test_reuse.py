@@ -46,6 +46,7 @@ CHANGED = {
     "letters as shapes": lambda ax, on: [ax.text(0, y, "a", family="serif") for y in (on, 0.5)],
     "stairs in the next colour": after(lambda ax: ax.stairs(Y)),
     "boxes of another height": lambda ax, on: marks.boxes(ax, X, 0, 0.1, Y / (1 + on), color="k"),
+    "boxes recoloured": lambda ax, on: marks.boxes(ax, 0, 0, 1, 1).set_color("br"[on]),
     "boxes with no area": lambda ax, on: marks.boxes(ax, 0, 0, 1, int(on)),
     "the same bytes as other numbers": lambda ax, on: ax.plot(Y.view(int) if on else Y, "k"),
     "the same numbers in another shape": lambda ax, on: ax.plot(X.reshape(-1, 1 + on), "k"),

@@ -31,6 +31,7 @@ LAYOUTS = {
     "a colour bar": (lambda figure: figure.colorbar(pair(figure)[1].imshow([[0, 1]])), 2),
     "subfigures": (lambda figure: [each.subplots() for each in figure.subfigures(1, 2)], 2),
     "words off the page": (lambda figure: (pair(figure), figure.text(3, 0.5, " ")), 2),
+    "shared labels": (lambda figure: figure.subplots(1, 2, sharey=True), 1),
     "one panel": (lambda figure: figure.subplots(), 1),
     "a wide panel over two": (lambda figure: figure.subplot_mosaic("aa;bc"), 1),
     "nothing but a bare panel": (lambda figure: figure.subplots().set_axis_off(), 1),
@@ -55,7 +56,7 @@ def test_a_layout_is_cut_between_its_words_or_left_whole(name):
         assert all(0 < width <= wrapping.WIDEST for _, _, width, _ in parts)
 
 
-def test_panels_that_share_their_labels_stay_together():
+def test_a_cut_is_best_before_a_panel_with_a_label():
     def panels(figure):
         axes = figure.subplots(1, 3, width_ratios=[3, 3, 4])
         axes[1].set_ylabel("For this panel and the next")

@@ -27,13 +27,16 @@ function recall(lesson, task) {
   }
 }
 
+// Whether it was kept.
 function remember(lesson, task, kept) {
   const key = `${COURSE}${lesson} ${task}`;
   try {
     if (kept) storage.setItem(key, JSON.stringify({ ...kept, when: Date.now() }));
     else storage.removeItem(key);
+    return true;
   } catch {
     warnNothingIsKept();
+    return false;
   }
 }
 

@@ -14,16 +14,22 @@ function kept(element, show) {
       showing = false;
     });
   }
-  return (answer) => task && !showing && remember(main.dataset.lesson, task, answer);
+  return (answer) => {
+    if (!task || showing || remember(main.dataset.lesson, task, answer)) return;
+    // Said beside the first answer that is lost, since the foot of the page is far away.
+    if (!main.querySelector(".kept")) element.closest("[data-task]").append(document.querySelector(".kept").cloneNode(true));
+  };
 }
 
 // The demos' frames are the last and longest part of the file.
 const arrived = new Promise((resolve) =>
   document.readyState === "loading" ? addEventListener("DOMContentLoaded", resolve) : resolve());
 
+const players = new Map();
 for (const [k, holder] of all(".evalteach-stored").entries()) {
   const packed = arrived.then(() => document.querySelectorAll('[type="application/octet-stream"]')[k].text);
   const player = storedPlayer(holder, packed);
+  players.set(holder, player);
   let guess;
   const keep = kept(holder, (answer) => player.set({ guess: answer?.value ?? null }));
   player.onchange = () => {

@@ -6,7 +6,10 @@ function demoOnPaper(holder) {
   const spec = specIn(holder);
   if (!spec.ask) return [still(spec)];
   const { kind, question, options, answer } = spec.ask;
-  const lines = kind === "choice" ? options.map((option) => `○ ${option}`) : ["Your guess: ______________"];
+  const { guess } = players.get(holder);
+  const lines = kind === "choice"
+    ? options.map((option) => `${option === guess ? "●" : "○"} ${option}`)
+    : [`Your guess: ${guess ? guessInWords(spec.ask, guess) : "______________"}`];
   const asked = make("div", "asked", {}, make("b", "", {}, question),
     ...lines.map((line) => make("p", "", {}, line)),
     make("small", "", {}, "The demo's picture is with the answers, at the end."));

@@ -20,7 +20,7 @@ from evalteach.wording import counted, decimal, number, percent
 
 # In inches: left, bottom, width, height. The curves are square, with their numbers beneath.
 SCORES, ROC, PRECISION_RECALL = (
-    (0.35, 2.15, 2.65, 1.9),
+    (0.3, 2.15, 2.55, 1.9),  # its last tick must clear the next column, where a phone cuts
     (3.75, 2.15, 1.9, 1.9),
     (6.38, 2.15, 1.9, 1.9),
 )

@@ -57,6 +57,7 @@ class Picture {
       return { x: (event.clientX - left) / width, y: (bottom - event.clientY) / height };
     };
     let held = [];
+    let unsure = false; // where a finger came down, while it may only mean to scroll
     const follow = (event) => {
       for (const { places, axis, control } of held.filter((grip) => grip.places())) {
         this.player.move(control, nearest(places(), shares(event)[axis]));
@@ -71,9 +72,17 @@ class Picture {
       held = gripped.length ? gripped
         : [...zone.dataset.axes].map((axis) => byDistance.find((grip) => grip.axis === axis));
       zone.setPointerCapture(event.pointerId);
-      if (event.pointerType !== "touch") follow(event); // a finger may only mean to scroll
+      unsure = event.pointerType === "touch" && !gripped.length && event;
+      if (event.pointerType !== "touch") follow(event);
     };
-    zone.onpointermove = follow;
+    zone.onpointermove = (event) => {
+      if (unsure) {
+        const way = { x: Math.abs(event.clientX - unsure.clientX), y: Math.abs(event.clientY - unsure.clientY) };
+        if (!held.some(({ axis }) => way[axis] > 10 && way[axis] === Math.max(way.x, way.y))) return;
+      }
+      unsure = false;
+      follow(event);
+    };
     zone.onpointerup = follow;
     zone.onlostpointercapture = () => (held = []);
   }
@@ -90,6 +99,16 @@ class Picture {
       const share = places()?.[this.player.position[control + 1]] ?? 0;
       element.style[axis === "x" ? "left" : "bottom"] = percent(clamp(share));
     }
+  }
+
+  // Whether a label of this frame lies across a cut. The cuts were chosen for the opening frame.
+  isCut() {
+    const { parts, size } = this.player.spec;
+    return wordBoxes(this.marks, this.box).some(({ x, y, width, height }) => {
+      const [from, to, middle] = [Math.max(x + 5, 0), Math.min(x + width - 5, size[0]), y + height / 2];
+      return parts.some(([left, top, wide, high]) =>
+        middle > top && middle < top + high && [left, left + wide].some((edge) => from < edge && edge < to));
+    });
   }
 
   // This measures the picture's words, so it may have to wait until the picture is laid out.

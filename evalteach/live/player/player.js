@@ -68,6 +68,11 @@ const CONTROLS = {
   slider(control, move, say) {
     const input = make("input", "", { type: "range", max: control.stops.length - 1 });
     input.oninput = () => move(input.valueAsNumber);
+    // The browser moves the handle as a finger comes down, before it knows that the finger will scroll.
+    input.onpointerdown = () => {
+      const stop = input.valueAsNumber;
+      input.onpointercancel = () => move(stop);
+    };
     const value = make("span", "value", { title: "Click to type a value", ariaHidden: "true" });
     // Fixed, or the track would change length under the pointer.
     value.style.width = `${Math.max(...control.stops.map((text) => text.length)) + 1.5}ch`;
@@ -171,11 +176,10 @@ class View {
     const narrow = root.clientWidth > 0 && root.clientWidth < NARROW;
     const wrapped = narrow && !this.whole;
     root.classList.toggle("evalteach-narrow", narrow);
-    if (wrapped !== this.wrapped) {
-      const boxes = wrapped ? player.spec.parts : [[0, 0, ...player.spec.size]];
-      this.wrapped = wrapped;
+    const boxes = wrapped && !this.uncut ? player.spec.parts : [[0, 0, ...player.spec.size]];
+    root.classList.toggle("evalteach-wrapped", wrapped);
+    if (!same(boxes, this.pictures?.map((picture) => picture.box))) {
       this.pictures = boxes.map((box, k) => new Picture(player, box, k === 0));
-      root.classList.toggle("evalteach-wrapped", wrapped);
       scroller.replaceChildren(...this.pictures.map((picture) => picture.element));
     }
     this.show();
@@ -260,13 +264,18 @@ class View {
       this.sentence.classList.toggle("evalteach-error", "error" in frame);
     }
     this.root.classList.toggle("evalteach-waiting", !frame);
-    const status = frame ? "" : player.feed.trouble || "Waiting for this picture…";
+    const status = frame ? (frame.error ? "There is no picture for these settings." : "")
+      : player.feed.trouble || "Waiting for this picture…";
     if (status !== this.status.textContent) this.status.textContent = status;
 
     this.root.classList.toggle("evalteach-moved", !same(position, spec.opening));
     for (const picture of this.pictures) {
       picture.show(this.frame, !frame);
       if (guess && same(position, spec.opening)) picture.markGuess(this.tag, guess);
+    }
+    if (this.pictures.length > 1 && this.pictures[0].isCut()) {
+      this.uncut = true; // half a sentence can say the opposite, so from now on the picture scrolls
+      this.layOut();
     }
   }
 

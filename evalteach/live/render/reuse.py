@@ -29,15 +29,14 @@ _METHODS = ("text", "annotate", "axvline", "axhline", "axvspan", *_CYCLE_OF)
 _MOST_CALLS = 6_000  # about 50 MB
 
 
-def reusable(make: Callable[..., Any]) -> Callable[..., None]:
+def reusable(make: Callable[..., Any]) -> Callable[..., Any]:
     """For a function that adds one mark to a panel and returns it, going by its arguments alone."""
 
     @wraps(make)
-    def add(ax: Axes, /, *args: Any, **options: Any) -> None:
+    def add(ax: Axes, /, *args: Any, **options: Any) -> Any:
         if memory := vars(ax).get("_memory"):
-            memory.call(ax, make.__qualname__, partial(make, ax), *args, **options)
-        else:
-            make(ax, *args, **options)
+            return memory.call(ax, make.__qualname__, partial(make, ax), *args, **options)
+        return make(ax, *args, **options)
 
     return add
 

@@ -48,7 +48,7 @@ def _cut(room: Bbox, ink: list[_Ink], renderer: RendererBase) -> list[Bbox]:
         room = Bbox.intersection(room, inked) or room
     if room.width <= WIDEST:
         return [room]
-    if gutters := list(_gutters(ink, 0)):
+    if gutters := [gutter for gutter in _gutters(ink, 0) if not _borrows_labels(gutter[1])]:
         x, _ = max(gutters, key=lambda gutter: _merit(room, *gutter))
         halves = [(room.x0, room.y0, x, room.y1), (x, room.y0, room.x1, room.y1)]
     elif gutters := list(_gutters(ink, 1)):
@@ -67,6 +67,13 @@ def _gutters(ink: list[_Ink], axis: int) -> Iterator[tuple[float, Artist]]:
         if reach is not None and box.min[axis] > reach:
             yield (box.min[axis] + reach) / 2, artist
         reach = max(reach or 0, box.max[axis])
+
+
+def _borrows_labels(artist: Artist) -> bool:
+    """With `sharey`, only the first panel says what its heights or rows are."""
+    if not isinstance(artist, Axes) or artist.get_yticklabels():
+        return False
+    return any(ax.get_yticklabels() for ax in artist.get_shared_y_axes().get_siblings(artist))
 
 
 def _merit(room: Bbox, x: float, after: Artist) -> tuple[bool, bool, float]:
