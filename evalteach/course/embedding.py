@@ -6,11 +6,15 @@ from typing import Any
 from IPython.display import display
 from numpy.random import Generator
 
+from evalteach import demos
 from evalteach.checker import page as exercise_page
 from evalteach.exercises import Choice, Exercise, Lab, Number, Outcome
 from evalteach.live import Demo
 from evalteach.live.player import page
 from evalteach.live.player.widget import DemoWidget
+
+_PARTS = ("controls", "compute", "panels", "draw", "describe")
+_KNOWN: dict[str, page.Frames] = {}
 
 
 def embed_from_now_on(most_bytes: int) -> None:
@@ -21,9 +25,10 @@ def embed_from_now_on(most_bytes: int) -> None:
         if demo.covered:
             answering = demo.guess and (demo.guess.options, demo.guess.unit)
             about["question"] = f"{demo.question} {answering} {demo()!r}"
-        failed: list[str] = []
-        html = page.embed(demo, most_bytes, failed)
-        if failed:
+        known = _known_frames(demo)
+        html = page.embed(demo, most_bytes, known)
+        frames = [frame for grid in known.values() for frame in grid.values()]
+        if failed := [f"{frame['at']}. {frame['error']}" for frame in frames if "error" in frame]:
             about["failure"] = f"the demo fails in {len(failed):,} of its frames, as at {failed[0]}"
         return {"text/html": html}, {"evalteach": about}
 
@@ -43,6 +48,14 @@ def embed_from_now_on(most_bytes: int) -> None:
     Demo._repr_mimebundle_ = as_player  # type: ignore[method-assign,assignment]
     DemoWidget._repr_mimebundle_ = lambda self, **_: as_player(self.opening)  # type: ignore[method-assign]
     Exercise.check = as_form  # type: ignore[method-assign,assignment]
+
+
+def _known_frames(demo: Demo) -> page.Frames:
+    """Only our own demos share frames. Other functions may read variables that have changed."""
+    for name, ours in demos.ALL.items():
+        if all(getattr(demo, part) is getattr(ours, part) for part in _PARTS):
+            return _KNOWN.setdefault(name, {})
+    return {}
 
 
 def checkpoint(names: dict[str, Any]) -> Callable[[], None]:

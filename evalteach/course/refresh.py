@@ -36,6 +36,7 @@ def _execute_with_stills(notebook: NotebookNode, path: Path) -> None:
         code = _DRAW.format(sum(bool(files.code(cell).strip()) for cell in cells[:place]))
         notebook.cells.append(new_code_cell(code, metadata={"tags": ["raises-exception"]}))
     run.execute(notebook, path)
+    run.compress_pictures(notebook)
     for place, drawing in zip(places, notebook.cells[len(cells) :], strict=True):
         cell, data = notebook.cells[place], drawing.outputs[-1].get("data")
         if not data:

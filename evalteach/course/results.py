@@ -119,6 +119,7 @@ def _run(lesson: Lesson, scratch: Path, stop: Event, demos: int = 1) -> Outputs:
     sizes = [len(each.data.get("text/html", "")) for each in outputs if "demo" in about(each)]
     if sum(sizes) > _BYTES_FOR_DEMOS and len(sizes) > demos:
         return _run(lesson, scratch, stop, len(sizes))
+    run.compress_pictures(notebook, quickly=True)
     for output in outputs:
         _remove_paths(output, scratch)
     return {name: cell.outputs for name, cell in script.items()}

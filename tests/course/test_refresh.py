@@ -102,7 +102,7 @@ def test_a_cell_that_is_saved_while_it_runs_is_kept(tmp_path, monkeypatch, capsy
 def test_a_transparent_background_stays_transparent():
     Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(stream := io.BytesIO(), "png")
     shown = new_output("display_data", {"image/png": base64.b64encode(stream.getvalue()).decode()})
-    run.tidy(new_notebook(cells=[new_code_cell("picture", outputs=[shown])]))
+    run.compress_pictures(new_notebook(cells=[new_code_cell("picture", outputs=[shown])]))
     stored = Image.open(io.BytesIO(base64.b64decode(shown.data["image/png"])))
     assert stored.convert("RGBA").getpixel((0, 0))[3] == 0
 

@@ -1,6 +1,7 @@
 """What JupyterLab shows, a page and a slide show. The rest gets a placeholder and a line."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
@@ -8,8 +9,8 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as text
 from nbformat.v4 import new_output
 
-from evalteach import cli
-from evalteach.course import files, render
+from evalteach import cli, demos
+from evalteach.course import embedding, files, render
 from evalteach.course.model import Course
 from tests.course import teacher
 
@@ -153,3 +154,9 @@ def test_widgets_errors_and_prints_through_a_kernel(tmp_path, capsys):
     teacher.save(path, PRIVATE, text("Words"), code("1 / 0"))
     assert cli.main(site) == 1
     assert "1_twice.ipynb did not run, at cell 3" in capsys.readouterr().err
+
+
+def test_only_our_own_demos_share_their_frames():
+    assert embedding._known_frames(demos.power.ask()) is embedding._known_frames(demos.power(n=400))
+    theirs = replace(demos.power, describe=str)
+    assert embedding._known_frames(theirs) is not embedding._known_frames(theirs)

@@ -33,6 +33,16 @@ def test_a_page_gives_up_stops_to_stay_small_and_says_so():
     assert "finer steps" not in whole
 
 
+def test_known_frames_are_used_again_only_for_the_same_sample_and_stops():
+    calls, known = [], {}
+    counted = replace(FINE, describe=lambda result: calls.append(1) or FINE.describe(result))
+    first, drawn = page.embed(counted, known=known), len(calls)
+    assert page.embed(counted, known=known) == first
+    assert len(calls) == drawn + 1  # the opening frame alone
+    for other in (counted(seed=1), counted(n=9)):
+        assert page.embed(other, known=known) == page.embed(other)
+
+
 def test_a_page_that_cannot_be_made_is_refused():
     with pytest.raises(ValueError, match="with the fewest stops"):
         page.embed(replace(FINE, random=False), most_bytes=100)

@@ -71,7 +71,7 @@ def test_a_log_axis_shows_no_tex():
 def test_fewer_colours_leave_a_transparent_background_light():
     stream = io.BytesIO()
     Image.new("RGBA", (4, 4), (0, 0, 0, 0)).save(stream, "png")
-    assert picture.with_palette(stream.getvalue()).convert("L").getextrema() == (255, 255)
+    assert picture.with_palette(Image.open(stream)).convert("L").getextrema() == (255, 255)
 
 
 def test_setting_a_part_to_what_it_was_is_allowed():

@@ -6,7 +6,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
 from html import escape
 from itertools import product
 from typing import Any
@@ -16,6 +15,8 @@ from evalteach.live.controls import Slider
 from evalteach.live.player.board import Board, Position, Stops, all_stops, named_values
 from evalteach.live.render import frames, svg
 from evalteach.live.scene import Scene
+
+Frames = dict[str, dict[Position, dict[str, Any]]]  # by the seed and stops, and then by position
 
 _SCRIPT = player.script("grid") + (
     'for (const holder of document.querySelectorAll(".evalteach-stored")) '
@@ -41,10 +42,10 @@ def document(scene: Scene) -> str:
     )
 
 
-def embed(scene: Scene, most_bytes: int = 3_800_000, failed: list[str] | None = None) -> str:
+def embed(scene: Scene, most_bytes: int = 3_800_000, known: Frames | None = None) -> str:
     """The HTML of one demo, with fewer stops if need be. It needs the player's CSS and grid.
 
-    The settings and the error of each frame that cannot be drawn are added to `failed`.
+    A frame that is not `known` is drawn, and added there.
     """
     stops = offered(scene)
     if (count := _count(scene, stops)) > LIMIT:
@@ -53,13 +54,14 @@ def embed(scene: Scene, most_bytes: int = 3_800_000, failed: list[str] | None = 
             "Give the demo fewer controls, options or presets."
         )
     whole = Board(scene, stops)
+    grid = ({} if known is None else known).setdefault(repr((scene.seed, stops)), {})
 
-    @cache
     def drawn(position: Position) -> dict[str, Any]:
-        frame = whole.frame_or_error(position)
-        if failed is not None and "error" in frame:
-            failed.append(f"{whole.at(position)!r}. {frame['error']}")
-        return frame
+        if position not in grid:
+            grid[position] = whole.frame_or_error(position)
+            if "error" in grid[position]:
+                grid[position]["at"] = repr(whole.at(position))
+        return grid[position]
 
     with frames.many(scene):
         while len(html := _html(Board(scene, stops), whole.stops, drawn)) > most_bytes:

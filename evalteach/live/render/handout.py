@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
+from PIL import Image
 
 from evalteach.live import style
 from evalteach.live.controls import Slider
@@ -29,12 +30,11 @@ def gif(scene: Scene) -> bytes:
     views = _sweep(scene, lead) if lead else _presets(scene)
     captions = [_settings(view, lead) for _, view in views]
     last, rows = len(views) - 1, max(map(len, captions))
-    stills = [
-        picture.with_palette(
-            _drawn(view, "png", 90, lines + [""] * (rows - len(lines)), (words, k / max(last, 1)))
-        )
+    drawn = [
+        _drawn(view, "png", 90, lines + [""] * (rows - len(lines)), (words, k / max(last, 1)))
         for k, ((words, view), lines) in enumerate(zip(views, captions, strict=True))
     ]
+    stills = [picture.with_palette(Image.open(io.BytesIO(png))) for png in drawn]
     start = [view.settings for _, view in views].index(scene.settings)
     loop = [*range(last + 1), *(range(last - 1, 0, -1) if lead else ())]
     order = loop[start:] + loop[:start]

@@ -21,6 +21,7 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 _DRAWING = ContextVar("drawing", default=False)
 _DOTS_PER_INCH = 144
 _SHOWN_PER_INCH = 90
+_QUICK = {"compress_level": 3}  # half the time of the default, for a twentieth more bytes
 _OTHER_SCRIPTS = ("Noto Sans", "Arial Unicode", "PingFang", "Microsoft YaHei", "Nirmala UI")
 
 
@@ -79,16 +80,19 @@ def _beyond_europe(text: str) -> bool:
 def png(figure: Figure, dpi: float) -> bytes:
     stream = io.BytesIO()
     with _any_script():
-        figure.savefig(stream, format="png", dpi=dpi, metadata={"Software": None})
+        figure.savefig(
+            stream, format="png", dpi=dpi, metadata={"Software": None}, pil_kwargs={**_QUICK}
+        )
     return stream.getvalue()
 
 
-def with_palette(png: bytes) -> Image.Image:
-    """The same picture in 128 colours, which takes a third of the room."""
-    clear = Image.open(io.BytesIO(png)).convert("RGBA")
+def with_palette(original: Image.Image, quickly: bool = False) -> Image.Image:
+    """The same picture in few colours: 128 that are refined, or `quickly` 256 that are not."""
+    clear = original.convert("RGBA")
     # On white, dark letters can be read in a dark theme too.
     image = Image.alpha_composite(Image.new("RGBA", clear.size, "white"), clear).convert("RGB")
-    return image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    colours, rounds = (256, 0) if quickly else (128, 1)
+    return image.quantize(colours, Image.Quantize.MAXCOVERAGE, rounds, dither=Image.Dither.NONE)
 
 
 def bundle(figure: Figure, sentence: str) -> Bundle:
