@@ -38,7 +38,7 @@ def test_known_frames_are_used_again_only_for_the_same_sample_and_stops():
     counted = replace(FINE, describe=lambda result: calls.append(1) or FINE.describe(result))
     first, drawn = page.embed(counted, known=known), len(calls)
     assert page.embed(counted, known=known) == first
-    assert len(calls) == drawn + 1  # the opening frame alone
+    assert len(calls) == drawn + 2  # the opening frame, and its sentence for a page with no scripts
     for other in (counted(seed=1), counted(n=9)):
         assert page.embed(other, known=known) == page.embed(other)
 
