@@ -261,6 +261,9 @@ def unprinted(notebook: NotebookNode) -> set[int]:
 
 
 def _printed(text: str, kind: str = "output") -> str:
+    """Sentences may wrap. A run of spaces means columns, which must stay in line."""
+    if not re.search(r" {2}|\t", text):
+        kind += " sentences"
     return f'<pre class="{kind}" tabindex="0">{escape(strip_ansi(text))}</pre>' if text else ""
 
 

@@ -121,11 +121,11 @@ def test_dragging_with_a_mouse(opened, page):
 
 @pytest.fixture
 def on_a_phone(browser, tmp_path):
-    phone = {"viewport": {"width": 390, "height": 640}, "has_touch": True, "is_mobile": True}
-    with browser.new_context(**phone) as context:
+    with browser.new_context(has_touch=True, is_mobile=True) as context:
         page = context.new_page()
 
-        def open_page(demo):
+        def open_page(demo, size=(390, 640)):
+            page.set_viewport_size({"width": size[0], "height": size[1]})
             demo.save(tmp_path / "demo.html")
             page.goto((tmp_path / "demo.html").as_uri())
             return page, page.locator(".evalteach-demo")
@@ -148,18 +148,26 @@ def two_panels(figure):
     return [right]
 
 
-@pytest.mark.parametrize("under", ["input[type=range]", ".evalteach-zone"])
-def test_a_finger_that_scrolls_the_page_moves_nothing(on_a_phone, under):
-    controls = {**MOVABLE.controls, "y": Slider("Up", [0.5, 1], 0.5)}
-    across = replace(MOVABLE, panels=two_panels, controls=controls)
-    page, view = on_a_phone(across)
+@pytest.mark.parametrize("size", [(390, 640), (740, 340)])
+@pytest.mark.parametrize("under", ["[type=range]", ".evalteach-zone", "[data-axis=x]"])
+def test_a_finger_that_scrolls_the_page_moves_nothing(on_a_phone, under, size):
+    page, view = on_a_phone(replace(MOVABLE, panels=two_panels), size)
     page.add_style_tag(content="body { padding: 200px 0 2000px }")
     (target := view.locator(under).first).scroll_into_view_if_needed()
     box, top = target.bounding_box(), page.evaluate("scrollY")
     x, y = box["x"] + 0.1 * box["width"], box["y"] + box["height"] / 2
     swipe(page, *((x + k, y - 5 * k * k) for k in range(6)))
     page.wait_for_function(f"scrollY > {top} + 50")
-    lab.shows(view, across)
+    lab.shows(view, MOVABLE)
+
+
+def test_a_finger_can_drag_a_grip_upwards(on_a_phone):
+    page, view = on_a_phone(replace(MOVABLE, panels=two_panels))
+    (grip := view.locator("[data-axis=y]")).scroll_into_view_if_needed()
+    box = grip.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    swipe(page, (x, y), (x, y - 30), (x, y - 80))
+    lab.shows(view, MOVABLE(y=0.8))
 
 
 def test_a_label_that_comes_to_cross_a_cut_makes_the_picture_whole(on_a_phone):
@@ -174,8 +182,7 @@ def test_a_label_that_comes_to_cross_a_cut_makes_the_picture_whole(on_a_phone):
 
 
 def test_a_phone_held_sideways_has_the_picture_beside_the_controls(on_a_phone):
-    page, view = on_a_phone(MOVABLE)
-    page.set_viewport_size({"width": 740, "height": 340})
+    page, view = on_a_phone(MOVABLE, (740, 340))
     for part in (view.get_by_role("img"), view.get_by_role("slider").last):
         expect(part).to_be_in_viewport(ratio=1)
     page.wait_for_function(f"{lab.SMALLEST_LABEL} >= 10")

@@ -140,6 +140,18 @@ def test_a_slides_figure_can_be_read_on_a_phone_held_either_way(page, site):
     expect(figure).to_be_in_viewport(ratio=0.99)
 
 
+def test_forward_shows_the_rest_of_a_demo_on_a_phone_before_its_next_moment(page, site):
+    page.set_viewport_size({"width": 390, "height": 740})
+    page.goto((site / f"{PAIRED}.slides.html").as_uri())
+    page.get_by_label("Go to").select_option(label=page.get_by_text("Demo:").first.text_content())
+    expect(page.get_by_text(demos.paired_errors.question)).to_be_visible()
+    page.keyboard.press("r")
+    expect(sentence := page.locator(".evalteach-sentence")).not_to_be_in_viewport(ratio=0.99)
+    page.get_by_role("button", name="Forward").click()
+    expect(sentence).to_be_in_viewport(ratio=0.9)
+    expect(sentence).to_have_text(demos.paired_errors.ask()().summary())
+
+
 def test_the_slides_need_no_kernel_and_keep_their_place(page, site):
     page.goto((site / f"{PAIRED}.html").as_uri())
     page.get_by_role("link", name="Slides").click()

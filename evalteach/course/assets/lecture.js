@@ -138,7 +138,7 @@ class Lecture {
   }
 
   advance(by) {
-    const section = this.stage.querySelector(".evalteach-crowded");
+    const section = this.stage.querySelector(".evalteach-crowded, .evalteach-wrapped");
     const top = section?.scrollTop;
     section?.scrollBy(0, by * 0.85 * section.clientHeight);
     if (section && Math.abs(section.scrollTop - top) > 1) return;

@@ -84,9 +84,6 @@ for (const figure of all(":scope > img, details > img, details > p > img:only-ch
   box.append(figure);
 }
 
-// Printed sentences wrap. A run of spaces means columns, which must stay in line.
-for (const output of all("pre.output")) output.classList.toggle("sentences", !/ {2}|\t/.test(output.textContent));
-
 // Whatever is still too wide for the screen says so, since a phone shows no scroll bar.
 const cues = new WeakMap();
 const watcher = new ResizeObserver((entries) => {

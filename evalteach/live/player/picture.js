@@ -72,13 +72,13 @@ class Picture {
       held = gripped.length ? gripped
         : [...zone.dataset.axes].map((axis) => byDistance.find((grip) => grip.axis === axis));
       zone.setPointerCapture(event.pointerId);
-      unsure = event.pointerType === "touch" && !gripped.length && event;
+      unsure = event.pointerType === "touch" && gripped[0]?.axis !== "y" && event;
       if (event.pointerType !== "touch") follow(event);
     };
     zone.onpointermove = (event) => {
       if (unsure) {
-        const way = { x: Math.abs(event.clientX - unsure.clientX), y: Math.abs(event.clientY - unsure.clientY) };
-        if (!held.some(({ axis }) => way[axis] > 10 && way[axis] === Math.max(way.x, way.y))) return;
+        const [across, up] = [event.clientX - unsure.clientX, event.clientY - unsure.clientY].map(Math.abs);
+        if (across < Math.max(up, 10)) return;
       }
       unsure = false;
       follow(event);

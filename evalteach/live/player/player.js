@@ -183,7 +183,7 @@ class View {
       scroller.replaceChildren(...this.pictures.map((picture) => picture.element));
     }
     this.show();
-    const spills = wrapped && scroller.scrollWidth > scroller.clientWidth + 1;
+    const spills = this.pictures.some(({ element }) => element.offsetWidth > scroller.clientWidth + 1);
     root.classList.toggle("evalteach-spilling", spills);
     if (spills) scroller.tabIndex = 0;
     else scroller.removeAttribute("tabindex");
