@@ -5,7 +5,7 @@ blindness in mind. Always back a colour with a shape, a line style or a label.
 """
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from threading import RLock
 from typing import Any
@@ -93,10 +93,12 @@ def applied() -> Iterator[None]:
             yield
 
 
-def for_painting() -> AbstractContextManager[None]:
+@contextmanager
+def for_painting() -> Iterator[None]:
     """What matplotlib looks up only as it saves a figure: colours like "C0", and room for ticks."""
     late: dict[Any, Any] = {name: _COURSE[name] for name in ("axes.prop_cycle", "font.size")}
-    return mpl.rc_context(late)
+    with _DRAWING, mpl.rc_context(late):
+        yield
 
 
 @cache

@@ -88,17 +88,17 @@ class Board:
 
     def spec(self) -> dict[str, Any]:
         scene = self.scene
-        opening, result = self.position(scene.settings), scene.result()
+        opening = self.position(scene.settings)
         return {
             "title": scene.title,
             "controls": [self._control(name) for name in scene.controls],
             "presets": [[name, self.position(each)[1:]] for name, each in scene.presets.items()],
             "random": scene.random,
             "size": [svg.WIDTH, svg.HEIGHT],
-            "parts": frames.parts(scene, result),
+            "parts": frames.parts(scene, scene.result()),
             "backdrop": frames.backdrop(scene),
             "opening": opening,
-            "frame": self.frame(opening, lambda: result),
+            "frame": self.frame(opening),
             "ask": self._ask() if scene.covered else None,
         }
 
