@@ -28,7 +28,7 @@ def test_matplotlib_measures_a_new_mark_where_frames_skips_it(name):
 
 def test_matplotlib_keeps_its_colour_cycles_where_frames_rewinds_them():
     assert {"_get_lines", "_get_patches_for_fill"} <= vars(Figure().subplots()).keys(), (
-        "Axes keep their colour cycles under new names. Mend _CYCLES in live/render/frames.py."
+        "Axes keep their colour cycles under new names. Mend CYCLE_OF in live/render/reuse.py."
     )
 
 

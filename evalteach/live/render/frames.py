@@ -12,11 +12,11 @@ from matplotlib.artist import Artist
 from evalteach.live.controls import Place
 from evalteach.live.render import picture, svg, wrapping
 from evalteach.live.render.canvas import Canvas
-from evalteach.live.render.reuse import Memory
+from evalteach.live.render.reuse import CYCLE_OF, Memory
 from evalteach.live.scene import Panels, Scene
 
 # This file uses private names of matplotlib's: tests/test_borrowed_names.py says when they change.
-_CYCLES = ("_get_lines", "_get_patches_for_fill")
+_CYCLES = set(CYCLE_OF.values())
 
 
 class _Stage(Canvas):

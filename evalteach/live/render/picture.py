@@ -21,7 +21,6 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 _DRAWING = ContextVar("drawing", default=False)
 _DOTS_PER_INCH = 144
 _SHOWN_PER_INCH = 90
-_QUICK = {"compress_level": 3}  # half the time of the default, for a twentieth more bytes
 _OTHER_SCRIPTS = ("Noto Sans", "Arial Unicode", "PingFang", "Microsoft YaHei", "Nirmala UI")
 
 
@@ -79,10 +78,9 @@ def _beyond_europe(text: str) -> bool:
 
 def png(figure: Figure, dpi: float) -> bytes:
     stream = io.BytesIO()
+    quick = {"compress_level": 3}  # half the time of the default, for a twentieth more bytes
     with _any_script():
-        figure.savefig(
-            stream, format="png", dpi=dpi, metadata={"Software": None}, pil_kwargs={**_QUICK}
-        )
+        figure.savefig(stream, format="png", dpi=dpi, metadata={"Software": None}, pil_kwargs=quick)
     return stream.getvalue()
 
 

@@ -19,13 +19,13 @@ from matplotlib.transforms import Transform
 from evalteach.live.render import svg
 
 # This file uses private names of matplotlib's: tests/live/test_reuse.py says when they change.
-_CYCLE_OF = {
+CYCLE_OF = {
     "plot": "_get_lines",
     "stairs": "_get_lines",
     "fill": "_get_patches_for_fill",
     "fill_between": "_get_patches_for_fill",
 }
-_METHODS = ("text", "annotate", "axvline", "axhline", "axvspan", *_CYCLE_OF)
+_METHODS = ("text", "annotate", "axvline", "axhline", "axvspan", *CYCLE_OF)
 _MOST_CALLS = 6_000  # about 50 MB
 
 
@@ -121,7 +121,7 @@ class Memory:
 
 def _cycles(ax: Axes, name: str) -> bytes:
     """Where the panel's colours have got to. A call that takes the next one is always made anew."""
-    return pickle.dumps(vars(ax)[_CYCLE_OF[name]]) if name in _CYCLE_OF else b""
+    return pickle.dumps(vars(ax)[CYCLE_OF[name]]) if name in CYCLE_OF else b""
 
 
 def _parts(mark: Artist) -> list[Artist]:
