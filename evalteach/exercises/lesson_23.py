@@ -315,8 +315,8 @@ def _try_estimate(estimate: Any, rng: Generator) -> None:
     if slips := set.intersection(*(_matching_slips(estimate, rng) for _ in range(5))):
         raise Fault(_WRONG[min(slips)])
     # With few cases the judge's mean is noisy too, and with a high win rate a sample of half wins
-    # stands out. The last judge is poor, and favours A.
-    poor = {"win_rate": 0.6, "false_wins": 0.1, "missed_wins": 0.4, "orders": 1}
+    # stands out. The last judge favours A, and errs so often both ways that the signs matter.
+    poor = {"win_rate": 0.6, "false_wins": 0.3, "missed_wins": 0.4, "orders": 1}
     kinds: list[dict[str, Any]] = [{}, {"cases": _FEW_CASES, "win_rate": 0.8}, poor]
     for kind in kinds:
         check_width(replace(_STUDIES, simulate=partial(_checked_study, **kind)), estimate, rng)

@@ -60,6 +60,7 @@ def test_a_slip_that_the_rows_rule_out_is_not_offered():
         ("lesson_23.faulty_90_percent_with_replacement", 10),
         ("lesson_23.sound_regression", 10),
         ("lesson_23.faulty_90_percent_toolkit", 10),
+        ("lesson_23.faulty_spread_of_absolute_errors", 10),
     ],
 )
 def test_the_verdict_does_not_depend_on_luck(name, tries):

@@ -133,3 +133,12 @@ faulty_250_labels = partial(estimate, choose=lambda judged, rng: at_random(judge
 faulty_100_cases_three_times = partial(
     estimate, choose=lambda judged, rng: np.tile(at_random(judged, rng)[:100], 3)
 )
+
+
+def spread_of_absolute_errors(labels, sample, others, rng):
+    centre = others.mean() + (labels - sample).mean()
+    variance = abs(labels - sample).var(ddof=1) / len(labels) + others.var(ddof=1) / len(others)
+    return centre, centre - 1.96 * variance**0.5, centre + 1.96 * variance**0.5
+
+
+faulty_spread_of_absolute_errors = partial(estimate, method=spread_of_absolute_errors)
