@@ -1,6 +1,8 @@
 """Words in a picture: room for labels that we did not choose."""
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -37,6 +39,27 @@ def fitted(text: str, room: float) -> str:
     return line + "…"
 
 
+def told_apart(names: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+    """Names that would be alike once short lose the words that they share, or else get a number.
+
+    >>> told_apart(["Somewhat agree", "Somewhat disagree", "No"], lambda name: name[:9])
+    ['…agree', '…disagree', 'No']
+    """
+    short = [shorten(name) for name in names]
+    for label, count in Counter(short).items():
+        if count == 1:
+            continue
+        words = {
+            i: re.split(r"([\W_]+)", name) for i, name in enumerate(names) if short[i] == label
+        }
+        shared = set.intersection(*(set(each[::2]) for each in words.values()))
+        for i, each in words.items():
+            rest = "".join("…" if word in shared else word for word in each)
+            short[i] = shorten(re.sub(r"[\W_]*…[\W_]*", "…", rest))
+    counts = Counter(short)
+    return [each if counts[each] == 1 else f"{each} #{i}" for i, each in enumerate(short, 1)]
+
+
 def table_lines(
     labels: Sequence[object], kept: NDArray[np.intp], room: float, count: Callable[[int], str]
 ) -> tuple[NDArray[np.intp], list[str]]:
@@ -48,7 +71,7 @@ def table_lines(
     """
     line = np.full(len(labels), len(kept))
     line[kept] = np.arange(len(kept))
-    names = [fitted(str(labels[code]), room) for code in kept]
+    names = told_apart([str(labels[code]) for code in kept], lambda name: fitted(name, room))
     if others := len(labels) - len(kept):
         names.append(f"{count(others)} others")
     return line, names

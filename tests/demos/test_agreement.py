@@ -89,6 +89,21 @@ def test_own_labels_show_as_typed():
     assert faults(figure) == []
 
 
+@pytest.mark.parametrize(
+    ("labels", "is_scale", "shown"),
+    [
+        (["Somewhat disagree", "No", "Somewhat agree"], False, {"…disagree", "No", "…agree"}),
+        (["Somewhat disagree", "No", "Somewhat agree"], True, {"…disagree", "No", "…agree"}),
+        ([f"grade_of_illness_{i}" for i in range(11)], True, {"…0 to …1", "…8 to …9", "…10"}),
+    ],
+)
+def test_long_labels_that_begin_alike_are_told_apart(labels, is_scale, shown):
+    a, b = (np.array(labels)[each] for each in noisy(200, len(labels)))
+    figure = agreement.using(a, b, order=labels if is_scale else None).figure()
+    assert shown <= {text for text, _, _ in drawn_words(figure)}
+    assert faults(figure) == []
+
+
 def test_row_order_and_later_changes_do_not_matter():
     a, b = noisy(200, 4)
     demo = agreement.using(a, b, order=range(4))

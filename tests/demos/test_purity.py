@@ -108,6 +108,16 @@ def test_own_labels_show_as_typed():
     assert faults(figure) == []
 
 
+def test_long_labels_that_begin_alike_are_told_apart():
+    labels = np.array(["talk.politics.guns", "talk.politics.misc", "W" * 20 + "a", "W" * 20 + "b"])
+    truth, clusters = noisy(200, 4)
+    figure = purity.using(labels[truth], clusters).figure()
+    names = {label.get_text() for label in figure.axes[0].get_xticklabels()}
+    assert len(names) == 4
+    assert {"…guns", "…misc"} < names
+    assert faults(figure) == []
+
+
 def test_row_order_and_later_changes_do_not_matter():
     truth, clusters = noisy(200, 4)
     demo, backwards = purity.using(truth, clusters), purity.using(truth[::-1], clusters[::-1])

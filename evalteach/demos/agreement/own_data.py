@@ -78,10 +78,8 @@ def _bands(coded: Coded) -> tuple[Codes, list[str]]:
     labels = [str(label) for label in coded.classes]
     per_line = -(-len(labels) // MOST_LINES)
     bands = [labels[start : start + per_line] for start in range(0, len(labels), per_line)]
-    names = [
-        " to ".join(lettering.fitted(end, LABEL_ROOM / 2) for end in (band[0], band[-1]))
-        if len(band) > 1
-        else lettering.fitted(band[0], LABEL_ROOM)
-        for band in bands
-    ]
+    ends = list(dict.fromkeys(end for band in bands for end in (band[0], band[-1])))
+    shorten = partial(lettering.fitted, room=LABEL_ROOM if per_line == 1 else LABEL_ROOM / 2)
+    short = dict(zip(ends, lettering.told_apart(ends, shorten), strict=True))
+    names = [" to ".join(short[end] for end in band[:1] + band[1:][-1:]) for band in bands]
     return np.arange(len(labels)) // per_line, names

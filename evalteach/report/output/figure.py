@@ -1,8 +1,6 @@
 """The values beside the baseline, and the gaps beside zero, at the width of a printed page."""
 
 import math
-import re
-from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
@@ -49,7 +47,8 @@ def draw(found: Findings) -> Picture:
     heights = [INCHES_A_MODEL * (len(models) + 1.5)]
     if pairs:
         heights.append(INCHES_A_PAIR * len(pairs))
-    short = _short_names(list(found.models))
+    names = lettering.told_apart([name(model) for model in found.models], _short)
+    short = dict(zip(found.models, names, strict=True))
     with drawing():
         figure = Plate(figsize=(WIDTH, sum(heights) + INCHES_A_PANEL * len(heights)))
         axes = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
@@ -146,24 +145,6 @@ def _label_rows(ax: Axes, names: list[str], values: list[str], headroom: float =
     longest = max(len(number(float(f"{end:.3g}"))) for end in ax.get_xlim())
     ax.xaxis.set_major_locator(MaxNLocator(4 if longest < 7 else 2, steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(lambda x, _: number(x))
-
-
-def _short_names(models: list[Hashable]) -> Labels:
-    """Names that would become alike lose the words that they share, or else get a number."""
-    short = {model: _short(name(model)) for model in models}
-    for label, count in Counter(short.values()).items():
-        if count == 1:
-            continue
-        words = {m: re.split(r"([\W_]+)", name(m)) for m in models if short[m] == label}
-        shared = set.intersection(*(set(each[::2]) for each in words.values()))
-        for model, each in words.items():
-            rest = "".join("…" if word in shared else word for word in each)
-            short[model] = _short(re.sub(r"[\W_]*…[\W_]*", "…", rest))
-    counts = Counter(short.values())
-    return {
-        model: label if counts[label] == 1 else f"{label} #{place}"
-        for place, (model, label) in enumerate(short.items(), 1)
-    }
 
 
 def _short(whole: str) -> str:
