@@ -4,7 +4,7 @@ import io
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -19,7 +19,7 @@ _SKIPPED = re.compile(r"(^|/)(__MACOSX/|\.[^./])")  # hidden files, and Jupyter'
 _SECOND_COPY = re.compile(r"(\.earlier(-\d+)?|-Copy\d+)(?=\.ipynb$)", re.I)
 _DOWNLOAD = re.compile(r" ?\(\d{1,3}\)(?=\.ipynb$)", re.I)  # a browser's mark, if a name is taken
 _MOODLE = "_assignsubmission_file"  # follows a student's name and number
-_CANVAS_FILE_ID = re.compile(r"(?<=\d)_\d+_")  # in name_STUDENT_FILE_01_a.ipynb
+_CANVAS_FILE_ID = re.compile(r"(_[1-9]\d+)_[1-9]\d+_")  # in name_STUDENT_FILE_01_a.ipynb
 _DAMAGED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BROKEN_ZIP = (BadZipFile, zlib.error, EOFError, RuntimeError)  # the last for a password
 
@@ -55,14 +55,21 @@ def originals(digests: Mapping[str, str]) -> dict[str, str]:
     """
     found: dict[str, str] = {}
     firsts: dict[tuple[str, ...], str] = {}
+    given = _without_file_ids(digests)
     for name in sorted(digests, key=lambda n: (bool(_SECOND_COPY.search(n)), len(n), n)):
-        plain = _CANVAS_FILE_ID.sub("_", _SECOND_COPY.sub("", name), count=1)
+        plain = _SECOND_COPY.sub("", given[name])
         content = "" if _MOODLE in name else digests[name]
         first = firsts.setdefault((plain,), name)
         twin = firsts.setdefault((_DOWNLOAD.sub("", plain), content), name)
         same = first if _SECOND_COPY.search(name) else twin if _DOWNLOAD.search(name) else name
         found[name] = found.get(same, name)
     return found
+
+
+def _without_file_ids(names: Collection[str]) -> dict[str, str]:
+    """Canvas numbers each file. Where only that number tells two names apart, it is a student's."""
+    bare = {name: _CANVAS_FILE_ID.sub(r"\1_", name, count=1) for name in names}
+    return bare if len(set(bare.values())) == len(names) else {name: name for name in names}
 
 
 def copies(originals: Mapping[str, str]) -> Iterator[str]:

@@ -161,6 +161,9 @@ def test_a_zip_as_moodle_or_canvas_make_it_counts_each_student_once(tmp_path, ca
         ("a", "a (1)", False, 2),
         ("week 1/a", "week 1/a (1)", False, 2),
         ("lab_3_1001_a", "lab_3_1002_a (1)", False, 2),
+        ("lab_3_1001_a", "lab_3_1002_a (1)", True, 2),
+        ("lab_3_1001_a", "lab_3_1002_a-Copy1", False, 2),
+        ("lab_03_1001_a", "lab_03_1002_a.earlier", False, 2),
         ("A_17_assignsubmission_file/a", "B_18_assignsubmission_file/a (1)", True, 2),
         ("a", "b (1)", True, 2),
     ],
@@ -179,6 +182,15 @@ def test_a_second_download_is_one_student_only_with_evidence(
     assert (f"{second}.ipynb counts as the same student as {first}" in said) == (students == 1)
     is_doubtful = students == 2 and second == f"{first} (1)"
     assert ("counts as another student" in said) == is_doubtful
+
+
+def test_a_student_s_number_in_a_name_is_not_taken_for_a_file_s(tmp_path, collect):
+    blank, right = saved(checked("q.check(...)", "not attempted")), saved(checked("q.check(4)"))
+    handed_in = {"1001_a": blank, "1002_a": blank, "1002_a-Copy1": right, "1003_a.earlier": right}
+    for name, content in handed_in.items():
+        (tmp_path / f"ml_2027_{name}.ipynb").write_bytes(content)
+    outcomes = {row["file"].split("_")[2]: row["outcome"] for row in collect()[1]}
+    assert outcomes == {"1001": "not attempted", "1002": "right", "1003": "right"}
 
 
 @pytest.mark.parametrize(
