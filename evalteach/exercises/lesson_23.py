@@ -1,5 +1,6 @@
 """Exercises on using a model as the judge."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,8 +12,11 @@ from scipy.special import bdtr, bdtrc
 from evalteach.exercises import Choice, Fault, Function, Lab, Number, World, Worlds, numbers
 from evalteach.exercises.trials import check_width, margin_of
 
+Figures = tuple[float, float]  # an estimate and its margin
+
 _BUDGET = 300  # the cases that people will label in the lab
 _FEW_CASES = 3 * _BUDGET
+_RARE = 1e-9  # how often a random sample may fail each test of its randomness
 _POINTS = {"A": 0, "?": 0.5, "B": 1}
 
 judged_rate = Number(
@@ -136,14 +140,14 @@ def _trusts_the_judge(verdicts: Any, ask_people: Any) -> tuple[float, float, flo
     return verdicts.mean(), verdicts.mean() - margin, verdicts.mean() + margin
 
 
-def _figures(labels: Any, judged: Any, others: Any, weight: float = 1) -> tuple[float, float]:
+def _figures(labels: Any, judged: Any, others: Any, weight: float = 1) -> Figures:
     """The corrected estimate and its margin, with the verdicts multiplied by `weight`."""
     errors, others = weight * judged - labels, weight * others
     variance = others.var() / len(others) + errors.var() / len(errors)
     return others.mean() - errors.mean(), 1.96 * np.sqrt(variance)
 
 
-def _slips(labels: Any, judged: Any, others: Any) -> dict[str, tuple[float, float]]:
+def _slips(labels: Any, judged: Any, others: Any) -> dict[str, Figures]:
     """The estimate and the margin that each wrong formula gives."""
     estimate, margin = _figures(labels, judged, others)
     judge_margin = 1.96 * others.std() / np.sqrt(len(others))
@@ -176,8 +180,8 @@ def _estimation(slip: str) -> Any:
 _REPLIES = {
     "first rows": "Your labelled cases are not spread through the file as a random sample would "
     "be. The requests may change over time, so draw the sample at random from all of them.",
-    "by verdict": "Your labelled cases do not have the usual mix of verdicts. Draw them "
-    "at random, without looking at the verdicts.",
+    "by verdict": "Your labelled cases do not have the usual mix of verdicts, and your estimate "
+    "does not allow for that. Draw them at random, without looking at the verdicts.",
     "labels alone": "That uses the labels alone. It is valid, but this judge is good enough to "
     "narrow the interval.",
     "judge alone": "That is the judge's own mean, with its bias still in it. Subtract its mean "
@@ -240,46 +244,82 @@ def _observe(
     return World(truth=win_rate, estimate=centre, interval=(low, high)), judged, people
 
 
-def _check_sample(asked: Any, judged: Any) -> None:
-    """A random sample fails each of these tests about once in a billion tries, or less."""
+def _check_spread(asked: Any, judged: Any) -> None:
+    """Among the cases with any one verdict, the labelled ones must lie all through the file."""
     from scipy.stats import kstest
 
-    rows, rare = np.flatnonzero(asked), 1e-9
+    rows = np.flatnonzero(asked)
     neighbours = np.sum(np.diff(rows) == 1)
-    in_blocks = bdtrc(neighbours - 1, len(rows), asked.mean()) < rare
-    if in_blocks or kstest(rows / len(asked), "uniform").pvalue < rare:
+    in_blocks = bdtrc(neighbours - 1, len(rows), asked.mean()) < _RARE
+    alike = [asked[judged == verdict] for verdict in np.unique(judged)]
+    places = np.concatenate([(np.flatnonzero(each) + 0.5) / len(each) for each in alike])
+    if in_blocks or kstest(places, "uniform").pvalue < _RARE:
         raise Fault(_WRONG["first rows"])
-    for verdict in np.unique(judged):
-        count, share = np.sum(judged[rows] == verdict), np.mean(judged == verdict)
-        if min(bdtr(count, len(rows), share), bdtrc(count - 1, len(rows), share)) < rare:
-            raise Fault(_WRONG["by verdict"])
 
 
-def _sound_figures(labels: Any, sample: Any, others: Any, judged: Any) -> list[tuple[float, float]]:
-    """Four sound estimates, with their margins.
+def _has_the_usual_mix(sample: Any, judged: Any) -> bool:
+    verdicts, counts = np.unique(judged, return_counts=True)
+    found, shares = np.sum(sample[:, None] == verdicts, axis=0), counts / len(judged)
+    tails = bdtr(found, len(sample), shares), bdtrc(found - 1, len(sample), shares)
+    return bool(np.min(tails) >= _RARE)
 
-    The judge may have a tuned weight or none, and its mean may include the labelled cases or not.
+
+def _corrected(labels: Any, sample: Any, others: Any, judged: Any) -> Iterator[Figures]:
+    """The sound ways to correct the judge's mean from a random sample.
+
+    That mean may include the labelled cases or not. The verdicts may have a tuned weight, a ratio
+    or none. Or the judge's two error rates may be measured, and undone.
     """
     tuned = np.cov(labels, sample)[0, 1] / (judged.var() * (1 + len(sample) / len(others)))
-    options = []
-    for weight in (1, tuned):
+    for weight in (1, tuned, labels.mean() / sample.mean()):
         errors = weight * sample - labels
         variance = errors.var() / len(sample) + (labels.var() - errors.var()) / len(judged)
-        options.append((weight * judged.mean() - errors.mean(), 1.96 * np.sqrt(variance)))
-        options.append(_figures(labels, sample, others, weight))
-    return options
+        yield weight * judged.mean() - errors.mean(), 1.96 * np.sqrt(variance)
+        yield _figures(labels, sample, others, weight)
+    on_wins, on_losses = sample[labels == 1], sample[labels == 0]
+    contrast = on_wins.mean() - on_losses.mean()
+    for verdicts in (others, judged):
+        rate = (verdicts.mean() - on_losses.mean()) / contrast
+        terms = (1, verdicts), (rate, on_wins), (1 - rate, on_losses)
+        variance = sum(weight**2 * each.var() / len(each) for weight, each in terms)
+        yield rate, 1.96 * np.sqrt(variance) / abs(contrast)
+
+
+def _by_strata(labels: Any, rows: Any, judged: Any) -> Iterator[Figures]:
+    """The mean label at each kind of verdict, weighted by the kind's share of the whole file.
+
+    Here the sample need only be random within each kind.
+    """
+    for kinds in (judged, judged > 0.5, judged >= 0.5):
+        strata = [kinds == kind for kind in np.unique(kinds)]
+        groups = [labels[each[rows]] for each in strata]
+        if min(map(len, groups)) > 1 and all(
+            _has_the_usual_mix(judged[rows][each[rows]], judged[each]) for each in strata
+        ):
+            shares = np.mean(strata, axis=1)
+            means, noise = np.transpose([(each.mean(), each.var() / len(each)) for each in groups])
+            centre = shares @ means
+            variance = shares**2 @ noise + shares @ (means - centre) ** 2 / len(judged)
+            yield centre, 1.96 * np.sqrt(variance)
+
+
+def _nearest_sound(world: World, judged: Any, people: _People) -> Figures:
+    """A sample that was chosen by its verdicts is a fault, unless the estimate allows for that."""
+    _check_spread(people.asked, judged)
+    is_fair = _has_the_usual_mix(judged[people.asked], judged)
+    options: list[Figures] = []
+    for rows in people.samples():
+        options += _by_strata(people.labels[rows], rows, judged)
+        if is_fair:
+            options += _corrected(*_columns(judged, people, rows), judged)
+    if not (is_fair or any(abs(centre - world.estimate) < reach / 3 for centre, reach in options)):
+        raise Fault(_WRONG["by verdict"])
+    return min(options, key=lambda option: abs(option[0] - world.estimate))
 
 
 def _checked_study(estimate: Any, rng: Generator, **kind: Any) -> World:
-    """The sound interval is that of the nearest sound estimate."""
     world, judged, people = _observe(estimate, rng, **kind)
-    _check_sample(people.asked, judged)
-    options = [
-        option
-        for rows in people.samples()
-        for option in _sound_figures(*_columns(judged, people, rows), judged)
-    ]
-    centre, margin = min(options, key=lambda option: abs(option[0] - world.estimate))
+    centre, margin = _nearest_sound(world, judged, people)
     return replace(world, sound=(centre, centre - margin, centre + margin))
 
 
@@ -292,7 +332,7 @@ def _matching_slips(estimate: Any, rng: Generator) -> set[str]:
     world, judged, people = _observe(estimate, rng, cases=_FEW_CASES)
     if not people.asked[_BUDGET:].any() and abs(world.estimate - judged.mean()) < 1e-9:
         raise Fault(_trusts_the_judge)
-    _check_sample(people.asked, judged)
+    _nearest_sound(world, judged, people)  # a fault in the sample comes before any other
     figures = world.estimate, margin_of(world)
     return {
         slip

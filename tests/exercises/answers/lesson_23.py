@@ -142,3 +142,42 @@ def spread_of_absolute_errors(labels, sample, others, rng):
 
 
 faulty_spread_of_absolute_errors = partial(estimate, method=spread_of_absolute_errors)
+
+
+def by_verdict(judged, ask_people, *, kinds=lambda v: v, choose=at_random, reach=1.96, seed=1):
+    rows, kind = choose(judged, np.random.default_rng(seed)), kinds(judged)
+    labels, fitted, variance = ask_people(rows), np.zeros(len(judged)), 0
+    for each in set(kind):
+        mine = labels[kind[rows] == each]
+        fitted[kind == each] = mine.mean()
+        variance += np.mean(kind == each) ** 2 * mine.var(ddof=1) / len(mine)
+    margin = reach * np.sqrt(variance + fitted.var() / len(judged))
+    return fitted.mean(), fitted.mean() - margin, fitted.mean() + margin
+
+
+def error_rates(labels, sample, others, rng, ends=(2.5, 97.5)):
+    def undone(y, v, mean):
+        false, true = ((v * (y == k)).sum(-1) / (y == k).sum(-1) for k in (0, 1))
+        return (mean - false) / (true - false)
+
+    again = rng.integers(300, size=(500, 300))
+    means = rng.normal(others.mean(), others.std() / len(others) ** 0.5, 500)
+    spread = undone(labels[again], sample[again], means)
+    return undone(labels, sample, others.mean()), *np.percentile(spread, ends)
+
+
+def ratio(labels, sample, others, rng):
+    weight = labels.mean() / sample.mean()
+    return formula(labels, weight * sample, weight * others, rng)
+
+
+sound_mean_label_of_each_verdict = partial(by_verdict)
+sound_mean_label_of_wins_and_the_rest = partial(by_verdict, kinds=lambda v: v > 0.5)
+sound_half_and_half_weighted_back = partial(
+    by_verdict, kinds=lambda v: v == 1, choose=half_passed_and_half_not
+)
+sound_undoes_the_error_rates = partial(estimate, method=error_rates)
+sound_ratio = partial(estimate, method=ratio)
+faulty_90_percent_by_verdict = partial(by_verdict, reach=1.645)
+faulty_90_percent_half_and_half = partial(sound_half_and_half_weighted_back, reach=1.645)
+faulty_90_percent_error_rates = partial(estimate, method=partial(error_rates, ends=(5, 95)))
