@@ -290,6 +290,12 @@ def _update(compare: Any, rng: Generator) -> World:
 
 
 _STUDIES = Worlds(lambda compare, rng: _observe(compare, rng)[0], "studies", "Gap", percent=True)
+# Only here does it show if an interval takes the number of disagreements for fixed.
+_LOPSIDED = replace(
+    _STUDIES,
+    simulate=lambda compare, rng: _observe(compare, rng, only_a=0.01, only_b=0.09)[0],
+    name="studies in which B wins most disagreements",
+)
 
 
 def _try_comparison(compare: Any, rng: Generator) -> None:
@@ -302,7 +308,8 @@ def _try_comparison(compare: Any, rng: Generator) -> None:
         _check_pvalue(a, b, world.pvalue)
     _check_few_disagreements(compare)
     _check_even_split(compare)
-    check_width(_STUDIES, compare, rng)
+    for studies_of_a_kind in (_STUDIES, _LOPSIDED):
+        check_width(studies_of_a_kind, compare, rng)
 
 
 compare_predictions = Lab(

@@ -28,6 +28,8 @@ def lab_and_answer(name):
         ("lesson_03.faulty_one_variance", "standard error of one score"),
         ("lesson_21.faulty_90_percent", "90%"),
         ("lesson_23.faulty_first_and_last_rows", "spread"),
+        ("lesson_23.faulty_half_passed_and_half_not", "usual mix"),
+        ("lesson_04.faulty_fixed_disagreements", "B wins most disagreements"),
     ],
 )
 def test_a_faulty_answer_is_told_what_was_measured(name, measured):
@@ -59,6 +61,8 @@ def test_a_slip_that_the_rows_rule_out_is_not_offered():
         ("lesson_23.sound_toolkit_with_replacement", 10),
         ("lesson_23.faulty_90_percent_with_replacement", 10),
         ("lesson_23.sound_regression", 10),
+        ("lesson_23.sound_half_and_half_weighted_back", 5),
+        ("lesson_23.sound_undoes_the_error_rates", 5),
         ("lesson_23.faulty_90_percent_toolkit", 10),
         ("lesson_23.faulty_spread_of_absolute_errors", 10),
     ],

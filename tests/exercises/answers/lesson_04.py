@@ -96,3 +96,15 @@ def exact_for_few_disagreements(a, b, predictions_differ):
 faulty_chi_squared = partial(compare, test=chi_squared)
 faulty_rounded_normal_approximation = partial(compare, test=corrected_z)
 sound_exact_where_it_matters = partial(compare, test=exact_for_few_disagreements)
+
+
+def share_of_the_disagreements(a, b, rng, method="exact"):
+    tosses = int(np.sum(a != b))
+    share = scipy.stats.binomtest(int(np.sum(b > a)), tosses).proportion_ci(method=method)
+    return (2 * np.array(share) - 1) * tosses / len(a)
+
+
+faulty_fixed_disagreements = partial(compare, interval=share_of_the_disagreements)
+faulty_fixed_disagreements_by_wilson = partial(
+    compare, interval=partial(share_of_the_disagreements, method="wilson")
+)
