@@ -96,9 +96,9 @@ def which_bootstrap(rng: Random) -> Judgement | None:
     rows = [f"{how}: {decimal(gap - r, 1)} to {decimal(gap + r, 1)}." for how, r in reaches.items()]
     return judge_a_gain(
         f"Two speech models, for new speakers, are tested on the same {speakers * each:,} "
-        f"recordings, {each} from each of {speakers} speakers. The new one leads in F1 by {gap} "
-        "points. Four bootstraps give these 95% intervals for the gain. Use the right one.\n"
-        + "\n".join(rng.sample(rows, 4)),
+        f"recordings, {each} from each of {speakers} speakers. On a rare class, the new one "
+        f"leads in F1 by {gap} points. Four bootstraps give these 95% intervals for the gain. Use "
+        "the right one.\n" + "\n".join(rng.sample(rows, 4)),
         gap=gap,
         reach=reach,
         careless=[each for each in reaches.values() if each != reach],
