@@ -98,7 +98,7 @@ class Worlds:
             worst = _squared_strays(replay).argmax()
             raise Fault(
                 seen=f"In one of the simulated {self.name}, your estimate was "
-                f"{self.written(replay.estimates[worst])}, where its data give "
+                f"{self.written(replay.estimates[worst])}, where a sound method gives "
                 f"{self.written(_sound(replay)[worst, 0])}."
             )
         if replay := self._refuted(function, rng, results, widths, *_WIDTHS):

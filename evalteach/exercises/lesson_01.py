@@ -255,7 +255,7 @@ def _test_rows(scorings: list[Any], best: str, reported: float, truth: float | N
         if len(used) < _APPLICATIONS:
             raise Fault(_REPORTS_VALIDATION)
         if one_set_scores_all:
-            raise Fault(_CHOOSES_ON_TEST, seen)
+            raise Fault(_CHOOSES_ON_TEST)  # one study may show no luck, so quote no score
         raise Fault(
             "Other candidates were fitted or scored on the cases behind the score that you "
             "returned. Keep a test set for the chosen candidate alone."
