@@ -1,9 +1,11 @@
 """What every exercise does, and the two kinds that need no code: a number and a choice."""
 
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from evalteach.checker.calls import described
@@ -15,17 +17,18 @@ from evalteach.checker.matching import (
     as_number,
     blank,
     brief,
+    has_percent_sign,
     roundings,
 )
 from evalteach.checker.source import as_text, running_code
 
 GOT = "{got}"  # stands in a reply for the number that was given
 
-NOT_A_NUMBER = Feedback(Outcome.WRONG, f"Got {GOT}. The answer is one number, such as 0.25 or 1/4.")
-COMMA = Feedback(
-    Outcome.WRONG,
-    "Give one number with no comma in it, and use a point for decimals: 1500 or 0.25, not 1,500 "
-    "or 0,25.",
+_unread = partial(Feedback, Outcome.WRONG, heading="Not checked.")  # the value may well be right
+NOT_A_NUMBER = _unread(f"Got {GOT}. Give one number alone, such as 0.25 or 1/4.")
+COMMA = _unread("Give one number with no comma in it, and a point for decimals: 1500 or 0.25.")
+PERCENT = _unread(
+    f"Got {GOT}. A percent sign divides the number by 100. If you do not mean that, leave it off."
 )
 _UNKNOWN = Feedback(
     Outcome.WRONG, f"Got {GOT}. Try `.hint()`, or `.solution()` for the expected value."
@@ -142,6 +145,8 @@ class Number(Exercise):
         else:
             found = _look_up(self.ranges(), got)
             reply = _UNKNOWN if found is None else found
+            if not reply and has_percent_sign(answer) and _look_up(self.ranges(), 100 * got):
+                reply = PERCENT
         shown = answer.strip()[:70] if typed else brief(answer) if got is None else f"{got:g}"
         return replace(reply, message=reply.message.replace(GOT, shown))
 
@@ -151,7 +156,7 @@ class Number(Exercise):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Choice(Exercise):
-    """One of the options that the lesson lists. `mistakes` explains every other option."""
+    """One of the options that the lesson lists. `mistakes` explains the other options."""
 
     def options(self) -> dict[Any, Feedback]:
         """Each option with its reply, in an order that says nothing of which is right."""
@@ -159,9 +164,13 @@ class Choice(Exercise):
 
     def _judge(self, answer: Any) -> Feedback:
         replies = {_plain(option): reply for option, reply in self.options().items()}
+        if _plain(answer) in replies:
+            return replies[_plain(answer)]
+        # The lesson may have options that `mistakes` lacks, so a list could give the answer away.
+        if len(replies) == 1 or re.fullmatch("[a-z]", _plain(answer)):
+            return replace(_UNKNOWN, message=_UNKNOWN.message.replace(GOT, brief(answer)))
         options = ", ".join(map(repr, self.options()))
-        other = Feedback(Outcome.WRONG, f"Got {brief(answer)}. Answer with one of {options}.")
-        return replies.get(_plain(answer), other)
+        return Feedback(Outcome.WRONG, f"Got {brief(answer)}. Answer with one of {options}.")
 
 
 def _look_up(table: list[tuple[Span, Feedback]], number: float) -> Feedback | None:

@@ -85,12 +85,14 @@ class Note(Output):
 class Feedback(Output):
     """The verdict on one answer. It is true only if the answer is right.
 
-    `mistake` explains a known mistake in the same words for every student who made it.
+    `mistake` explains a known mistake in the same words for every student who made it. A `heading`
+    stands in place of the outcome's.
     """
 
     outcome: Outcome
     message: str
     mistake: str = ""
+    heading: str = ""
 
     def __bool__(self) -> bool:
         return self.outcome is Outcome.RIGHT
@@ -103,7 +105,7 @@ class Feedback(Output):
 
     def _note(self) -> Note:
         heading, colour = HEADINGS[self.outcome]
-        return Note(heading, self.message, colour=colour)
+        return Note(self.heading or heading, self.message, colour=colour)
 
 
 class Fault(BaseException):

@@ -16,9 +16,14 @@ Span = tuple[float, float]
 
 _MOST_SHOWN = 50  # numbers in an array; a larger one is shown by its shape
 
-# A value, then perhaps a divisor or a percent sign. The site's script reads with this pattern too.
-_DECIMAL = r"(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?|[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
-TYPED_NUMBER = rf"^([-+]?(?:{_DECIMAL}(?:e[-+]?[0-9]+)?|inf))(?:inity)? *(?:/ *({_DECIMAL})|(%))?$"
+_DECIMAL = r"(?:[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]*)?|[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
+_NO_UNIT = r"hundred|thous|[mb]illion|[mb]n|per|pct|hal[fv]|third|quarter|[a-z]+ths?\b"
+# A sign, a value, then perhaps a divisor or a percent sign. Around them may stand words that leave
+# the value as it is, as in "p = 0.03" and "4 days". The site's script reads with this pattern too.
+TYPED_NUMBER = (
+    rf"^(?:[a-z]+ ?= ?|about |[≈~±] ?)?([-+]?)[£$€]?({_DECIMAL}(?:e[-+]?[0-9]+)?|inf)(?:inity)?"
+    rf"(?: */ *({_DECIMAL})| *(%|per ?cent)| +(?:percentage )?(?!{_NO_UNIT})[a-z]{{2,}})?\.?$"
+)
 
 
 def blank(answer: Any) -> bool:
@@ -35,12 +40,20 @@ def as_number(answer: Any) -> float | None:
         if not isinstance(answer, str):
             value = np.asarray(answer).item()
             return None if isinstance(value, bool) else float(value)
-        if not (typed := re.match(TYPED_NUMBER, answer.strip().lower().replace("−", "-"))):
+        if not (typed := _typed(answer)):
             return None
-        divisor = typed[2] or ("100" if typed[3] else "1")
-        return float(typed[1].replace(",", "")) / float(divisor.replace(",", ""))
+        value, divisor = typed[1] + typed[2], typed[3] or ("100" if typed[4] else "1")
+        return float(re.sub("[, ]", "", value)) / float(re.sub("[, ]", "", divisor))
     except (TypeError, ValueError, ArithmeticError):
         return None
+
+
+def has_percent_sign(answer: Any) -> bool:
+    return bool(isinstance(answer, str) and (typed := _typed(answer)) and typed[4])
+
+
+def _typed(text: str) -> re.Match[str] | None:
+    return re.match(TYPED_NUMBER, text.strip().lower().replace("−", "-"))
 
 
 def parts(result: Any, most: int) -> list[Any]:

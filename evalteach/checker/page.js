@@ -1,20 +1,22 @@
 // Reads what the student gave, and looks it up among the replies that page.py wrote into the form.
 (() => {
-  function read(text, pattern) {
-    const parts = text.toLowerCase().replaceAll("−", "-").match(pattern);
-    if (!parts) return null;
-    const value = (digits) => Number(digits.replaceAll(",", "").replace("inf", "Infinity"));
-    const divisor = parts[2] ? value(parts[2]) : parts[3] ? 100 : 1;
-    return divisor === 0 ? null : value(parts[1]) / divisor;
+  function numberReply(key, given) {
+    const parts = given.toLowerCase().replaceAll("−", "-").match(key.pattern);
+    const value = (digits) => Number(digits.replace(/[, ]/g, "").replace("inf", "Infinity"));
+    const divisor = parts?.[3] ? value(parts[3]) : parts?.[4] ? 100 : 1;
+    if (!parts || divisor === 0) return given.includes(",") ? key.comma : key.unreadable;
+    const lookUp = (number) =>
+      key.replies[key.ranges.find(([low, high]) => Number(low) <= number && number <= Number(high))?.[2]];
+    const number = value(parts[1] + parts[2]) / divisor;
+    const [found, undivided] = [lookUp(number), lookUp(100 * number)];
+    return parts[4] && found?.[0] !== "right" && undivided?.[0] === "right" ? key.percent : found;
   }
 
   function reply(key, given) {
     if (/^[. ]*$/.test(given)) return key.blank;
-    if (!key.ranges) return key.replies[given];
-    const number = read(given, key.pattern);
-    if (number === null) return given.includes(",") ? key.comma : key.unreadable;
-    const range = key.ranges.find(([low, high]) => Number(low) <= number && number <= Number(high));
-    return range ? key.replies[range[2]] : key.unknown;
+    const plain = (option) => option.replace(/^[ ()."']+|[ ()."']+$/g, "").toLowerCase();
+    const found = key.ranges ? numberReply(key, given) : key.replies[key.options.map(plain).indexOf(plain(given))];
+    return found ?? key.unknown;
   }
 
   document.addEventListener("submit", (event) => {

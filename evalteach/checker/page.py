@@ -5,11 +5,13 @@ A page needs `CSS` and `SCRIPT` once each, anywhere in it, and `html(exercise)` 
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from html import escape
 from importlib.resources import files
+from typing import Any
 
-from evalteach.checker.exercise import COMMA, GOT, NOT_A_NUMBER, Choice, Exercise, Number
+from evalteach.checker.exercise import COMMA, GOT, NOT_A_NUMBER, PERCENT, Choice, Exercise, Number
 from evalteach.checker.feedback import Feedback, Note, Outcome
 from evalteach.checker.lab import Lab
 from evalteach.checker.matching import TYPED_NUMBER
@@ -18,6 +20,10 @@ SCRIPT = files("evalteach.checker").joinpath("page.js").read_text(encoding="utf-
 CSS = files("evalteach.checker").joinpath("page.css").read_text(encoding="utf-8")
 
 UNKNOWN = Feedback(Outcome.WRONG, f"Got {GOT}. Open the hint below, or the solution.")
+_BOX = (
+    '<label>Your answer <input name="answer" type="text" size="12" autocomplete="off" '
+    'autocapitalize="off" spellcheck="false"></label>'
+)
 
 
 def html(exercise: Exercise) -> str:
@@ -50,25 +56,32 @@ def lab_parts(lab: Lab) -> dict[str, str]:
 def with_options(question: str, exercise: str) -> tuple[str, str]:
     """The HTML of both, once each option's words have moved from the question to its button.
 
-    A notebook lists an option as the string to type: `- "a": its words`.
+    A notebook lists an option as the string to type: `- "a": its words`. The first list that has
+    an option of the exercise is taken whole, also where `mistakes` explains only some of it.
     """
-    if 'type="radio"' not in exercise:
-        return question, exercise
     from bs4 import BeautifulSoup
 
-    asked, form = (BeautifulSoup(each, "html.parser") for each in (question, exercise))
-    labels = {label.text.strip(): label for label in form.select("label")}
+    asked, page = (BeautifulSoup(each, "html.parser") for each in (question, exercise))
+    forms: Any = page.select("form")
+    if not (known := forms and json.loads(forms[0]["data-key"]).get("options")):
+        return question, exercise
+    labels: dict[str, str] = {}
+    for listing in asked.select("ul, ol"):
+        items = {
+            item.code.text.strip("\"'"): item
+            for item in listing.select(":scope > li")
+            if item.code and item.text.strip().startswith(f"{item.code.text}:")
+        }
+        if not labels and items.keys() & known:
+            for option, item in items.items():
+                words = item.extract().decode_contents().partition("</code>:")[2]
+                labels[option] = f"<span><b>({escape(option)})</b>{words}</span>"
+    labels |= {option: escape(option) for option in known if option not in labels}
     for code in asked.select("code"):
-        if (label := labels.get(option := code.text.strip("\"'"))) is None:
-            continue
-        item = code.find_parent("li")
-        if item and item.text.strip().startswith(f"{code.text}:"):
-            words = item.extract().decode_contents().partition("</code>:")[2]
-            shown = f"<span><b>({escape(option)})</b>{words}</span>"
-            label.contents[-1].replace_with(BeautifulSoup(shown, "html.parser"))
-        else:
+        if (option := code.text.strip("\"'")) in labels and not code.find_parent("li"):
             code.name, code.string = "b", option
-    return re.sub(r"<ul>\s*</ul>", "", str(asked)), str(form)
+    forms[0].contents[0].replace_with(BeautifulSoup(_options(labels), "html.parser"))
+    return re.sub(r"<([uo]l)>\s*</\1>", "", str(asked)), str(page)
 
 
 def _note(note: Note) -> str:
@@ -80,33 +93,41 @@ def _number_form(exercise: Number) -> str:
     ranges = exercise.ranges()
     replies = list(dict.fromkeys(reply for _, reply in ranges))
     return _form(
-        '<label>Your answer <input name="answer" type="text" size="12" autocomplete="off" '
-        'autocapitalize="off" spellcheck="false"></label>',
+        _BOX,
         blank=_reply(Feedback(Outcome.NOT_ATTEMPTED, "Type a number first.")),
         replies=[_reply(reply) for reply in replies],
         # The ends are text, because JSON has no infinity.
         ranges=[[*map(json.dumps, span), replies.index(reply)] for span, reply in ranges],
         pattern=TYPED_NUMBER,
         comma=_reply(COMMA),
+        percent=_reply(PERCENT),
         unreadable=_reply(NOT_A_NUMBER),
-        unknown=_reply(UNKNOWN),
     )
 
 
 def _choice_form(exercise: Choice) -> str:
-    options = exercise.options()
-    buttons = "".join(
-        f'<label><input name="answer" type="radio" value="{place}"> {escape(str(option))}</label>'
-        for place, option in enumerate(options)
-    )
+    options = [*map(str, exercise.options())]
     return _form(
-        f"<fieldset><legend>Your answer</legend>{buttons}</fieldset>",
+        _options({option: escape(option) for option in options}),
         blank=_reply(Feedback(Outcome.NOT_ATTEMPTED, "Choose an option first.")),
-        replies=[_reply(reply) for reply in options.values()],
+        options=options,
+        replies=[_reply(reply) for reply in exercise.options().values()],
     )
+
+
+def _options(labels: Mapping[str, str]) -> str:
+    """A button for each, with its HTML. A single one would be the answer, so that is typed."""
+    if len(labels) == 1:
+        return _BOX
+    buttons = "".join(
+        f'<label><input name="answer" type="radio" value="{escape(option)}"> {label}</label>'
+        for option, label in labels.items()
+    )
+    return f"<fieldset><legend>Your answer</legend>{buttons}</fieldset>"
 
 
 def _form(fields: str, **key: object) -> str:
+    key["unknown"] = _reply(UNKNOWN)
     return (
         f'<form autocomplete="off" data-key="{escape(json.dumps(key))}">{fields}'
         '<button>Check</button></form><div role="status"></div>'

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 TYPED = ["3,200", "0,84", "45/65", "1/0", "84 %", "−2", "+.5", "5.", "1E-3", "inf", "-Infinity"]
 TYPED += ["1e999", "nan", "0x10", "1_000", "٣", "1 2", "<img src=x>", "$& $1", "9" * 400]
+TYPED += ["1 800 cases", "p=0.033", "-£250", "±7.5", "0.84.", "2 thousand", "84 per cent", "-5 pp"]
 
 SUBMIT_ALL = """(answers) => [...document.forms].map((form, i) => answers[i].map((given) => {
     form.elements.answer.value = given;
@@ -46,7 +47,8 @@ def probes(exercise):
     """Both ends of every range and the numbers just beyond them, and odd ways of typing."""
     ends = {end for span, _ in exercise.ranges() for end in span}
     near = {math.nextafter(end, way) for end in ends for way in (-math.inf, end, math.inf)}
-    return [*map(repr, sorted(near)), f"{100 * exercise.answer:.3g}%", *TYPED]
+    percentages = [f"{scale * exercise.answer:.3g}%" for scale in (1, 100)]
+    return [*map(repr, sorted(near)), *percentages, *TYPED]
 
 
 def test_every_number_gets_pythons_reply(page):
@@ -64,8 +66,8 @@ def test_every_number_gets_pythons_reply(page):
 def test_every_option_gets_pythons_reply(page):
     choices = [each for each in EXERCISES.values() if isinstance(each, Choice)]
     show(page, choices)
-    places = [[str(place) for place in range(len(each.options()))] for each in choices]
-    for exercise, said in zip(choices, page.evaluate(SUBMIT_ALL, places), strict=True):
+    given = [[*map(str, each.options())] for each in choices]
+    for exercise, said in zip(choices, page.evaluate(SUBMIT_ALL, given), strict=True):
         assert said == [python_says(exercise, option) for option in exercise.options()]
 
 

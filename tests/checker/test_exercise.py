@@ -56,7 +56,34 @@ def test_a_count_must_be_exact_unless_it_has_a_tolerance():
 def test_a_choice_forgives_case_and_brackets():
     choice = Choice(answer="b", mistakes={"a": "No."}, **WORDS)
     assert choice.check(" (B) ").outcome is Outcome.RIGHT
-    assert "one of 'a', 'b'" in choice.check("z").message
+    assert "one of 'a', 'b'" in choice.check("yes").message
+
+
+@pytest.mark.parametrize(("mistakes", "given"), [({}, "b"), ({}, 2), ({"a": "No."}, "b")])
+def test_a_choice_with_unexplained_options_keeps_its_answer(mistakes, given):
+    feedback = Choice(answer="c", mistakes=mistakes, **WORDS).check(given)
+    assert feedback.outcome is Outcome.WRONG
+    assert "'c'" not in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("answer", "typed"),
+    [
+        (1800, ["1800 cases", "1 800", "n = 1,800", "about 1800", "1800."]),
+        (0.033, ["p=0.033", "0.033.", "≈ 0.033", "3.3 per cent", "3.3 percent"]),
+        (-250, ["-£250", "−250 pounds"]),
+        (7.5, ["±7.5", "7.5 percentage points", "7.5 pp"]),
+    ],
+)
+def test_words_around_a_number_do_not_change_its_verdict(answer, typed):
+    for each in typed:
+        assert Number(answer=answer, **WORDS).check(each).outcome is Outcome.RIGHT
+        assert Number(answer=2 * answer, **WORDS).check(each).outcome is Outcome.WRONG
+
+
+@pytest.mark.parametrize("typed", ["2 thousand", "2k", "2 thirds", "2 or 3", "2 or more", "2%"])
+def test_a_number_whose_size_is_in_doubt_is_not_judged(typed):
+    assert repr(Number(answer=2, **WORDS).check(typed)).startswith("Not checked.")
 
 
 @pytest.mark.parametrize("container", [list, tuple, np.array, pd.Series, iter])
