@@ -21,7 +21,8 @@ _DRAFT = re.compile(
     | (-copy\d+ | -checkpoint | \.earlier(-\d+)?) (\.|$)  # Jupyter's, and `start --update`'s
     | \ (copy(\ \d+)? | \(\d\d?\)) (\.|$)  # a file manager's and a browser's
     | \(.*\bcopy\b.*\) | \.sync-conflict  # from a folder that is shared
-    | (?<![a-z]) (solutions? | draft) (?![a-z]) .* \.ipynb$""",
+    | (?<![a-z]) (solutions? | draft) (?![a-z]) .* \.ipynb$
+    | (?<![a-z]) (answer(s | .?key) | soln?s? | solved) [\W\d_]* \.ipynb$""",
     re.IGNORECASE | re.VERBOSE,
 )
 

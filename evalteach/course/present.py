@@ -13,7 +13,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook
 
 from evalteach import demos, writing
-from evalteach.course import CourseError, files, render, run, servers, slides
+from evalteach.course import CourseError, files, public, render, run, servers, slides
 from evalteach.course.model import Course, Lesson, numbered
 
 Say = Callable[[str], None]
@@ -119,6 +119,7 @@ def _with_outputs(course: Course, lesson: Lesson, ran: Ran) -> NotebookNode:
     inputs = [[cell.source for cell in cells], files.times(course.folder, course.files)]
     if lesson.name not in ran or ran[lesson.name]["inputs"] != inputs:
         run.execute(notebook, lesson.path, None, lesson.has_private_code, lesson.number)
+        public.remove_private_outputs(notebook)
         ran[lesson.name] = {"inputs": inputs, "outputs": [cell.outputs for cell in cells]}
     for cell, outputs in zip(cells, ran[lesson.name]["outputs"], strict=True):
         cell.outputs = from_dict(outputs)

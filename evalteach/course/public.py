@@ -12,7 +12,7 @@ from evalteach.course import CourseError, files, markdown, python
 
 _PRIVATE_TAGS = {"solution", "solutions", "remove-cell", "remove_cell"}
 _NBGRADER_MARKS = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS")
-_PRIVATE_DATA = re.compile(r"(?<![a-z])(solutions?|answers|marks|grades)(?![a-z])", re.IGNORECASE)
+_PRIVATE_DATA = re.compile(r"(?i)(?<![a-z])(solutions?|answer(s|.?keys?)|marks|grades)(?![a-z])")
 # Other metadata may hold words that nobody sees, such as comments or the state of a widget.
 _CELL_METADATA = {"tags", "slideshow", "jupyter", "evalteach", "editable", "deletable"}
 _NOTEBOOK_METADATA = {"kernelspec", "language_info", "evalteach"}
@@ -49,7 +49,14 @@ def notebook(whole: NotebookNode) -> NotebookNode:
                 del cell.attachments[name]  # Jupyter keeps a pasted picture after its link has gone
     if has_private_code(whole):
         files.clear_outputs(public)  # all of them, since cells can be run in any order
+    remove_private_outputs(public)
     return public
+
+
+def remove_private_outputs(notebook: NotebookNode) -> None:
+    for cell in notebook.cells:
+        if files.code(cell) and files.tags(cell) & {"remove-output", "remove_output"}:
+            cell.outputs = []
 
 
 def deck(folder: Path, name: str) -> str:

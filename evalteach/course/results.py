@@ -71,23 +71,29 @@ def _code_numbers(notebook: NotebookNode) -> dict[int, int]:
 
 
 def _script(lesson: Lesson) -> dict[str, NotebookNode]:
-    """The cells to run. A lab's cells run first with its solution, and then as they are."""
+    """The cells to run. A lab's cells run first with its solution, and then as they are.
+
+    They may fail, as they will where the function is a stub.
+    """
     cells, numbers, script = lesson.notebook.cells, _code_numbers(lesson.notebook), {}
     starts = {lab.start: lab for lab in labs.find(cells)}
+    uses = {use for lab in starts.values() for use in lab.uses}
     for place, number in numbers.items():
-        script[str(number)] = from_dict(cells[place])
+        cell = cells[place]
+        script[str(number)] = _cell(cell.source, cell) if place in uses else from_dict(cell)
         script[str(number)].metadata.number = lesson.number(place)
         if lab := starts.get(place):
             repair = f"{lab.function} = {lab.exercise}.answer"
             script[f"{number} do"] = _cell(f"_undo = _embedding.checkpoint(globals())\n{repair}")
             for use in filter(numbers.__contains__, lab.uses):
-                script[f"{numbers[use]} repaired"] = _cell(cells[use].source)
+                script[f"{numbers[use]} repaired"] = _cell(cells[use].source, cells[use])
             script[f"{number} undo"] = _cell("_undo()")
     return script
 
 
-def _cell(code: str) -> NotebookNode:
-    return new_code_cell(code, metadata={"tags": ["raises-exception"]})
+def _cell(code: str, like: NotebookNode | None = None) -> NotebookNode:
+    tags = {"raises-exception", *(files.tags(like) if like else ())}
+    return new_code_cell(code, metadata={"tags": sorted(tags)})
 
 
 def _run(lesson: Lesson, scratch: Path, stop: Event, demos: int = 1) -> Outputs:
@@ -115,6 +121,7 @@ def _run(lesson: Lesson, scratch: Path, stop: Event, demos: int = 1) -> Outputs:
         run.execute(notebook, scratch / lesson.name, stop, lesson.has_private_code, number)
     except CourseError as error:
         raise CourseError(f"{str(error).rstrip()} {_PUBLIC_ONLY}") from error
+    public.remove_private_outputs(notebook)
     outputs = [output for cell in script.values() for output in cell.outputs]
     sizes = [len(each.data.get("text/html", "")) for each in outputs if "demo" in about(each)]
     if sum(sizes) > _BYTES_FOR_DEMOS and len(sizes) > demos:
@@ -147,4 +154,7 @@ def _with_outputs(lesson: Lesson, outputs: Outputs) -> NotebookNode:
     for place, number in _code_numbers(notebook).items():
         notebook.cells[place].outputs = outputs[str(number)]
         notebook.cells[place].repaired = outputs.get(f"{number} repaired", [])
+    for lab in labs.find(notebook.cells):
+        if any("stub" in about(each) for each in notebook.cells[lab.start].outputs):
+            files.clear_outputs(NotebookNode(cells=[notebook.cells[use] for use in lab.uses]))
     return notebook

@@ -40,6 +40,7 @@ PRIVATE = [
     "data/untitled.txt",
     "data/Marks 2026.xlsx",
     "data/solutions/one.csv",
+    "data/answer_key.csv",
     "data/.env",
     "data/~$marks.xlsx",
     "data/.ipynb_checkpoints/scores-checkpoint.csv",
@@ -50,6 +51,9 @@ DRAFTS = [
     "01_a_corrigé",
     "01_a old",
     "02_b_DRAFT",
+    "03_c_answers",
+    "04 Answer Key (2026)",
+    "05_e-sol",
     "Untitled",
     "01_a-Copy1",
     "01_a copy",
@@ -150,6 +154,17 @@ def test_a_teachers_trial_of_an_exercise_is_not_handed_out(tmp_path):
     assert cli.main(["start", str(tmp_path / "out"), "--no-launch", "--course", str(course)]) == 0
     assert SECRET.encode() not in everything_in(tmp_path / "out")
     assert b"kept" in everything_in(tmp_path / "out")
+
+
+@pytest.mark.parametrize("command", [["start", "--no-launch"], ["site"]], ids=lambda c: c[0])
+def test_an_output_that_is_tagged_for_removal_stays_behind(tmp_path, command):
+    (folder := tmp_path / "course").mkdir()
+    cell = code("print(6789 * 9876)", metadata={"tags": ["remove-output"]}, execution_count=1)
+    cell.outputs = [new_output("stream", text=(product := str(6789 * 9876)))]
+    save(folder / "1_grading_answers_by_rule.ipynb", cell)
+    assert cli.main([*command, str(tmp_path / "out"), "--course", str(folder)]) == 0
+    assert b"6789 * 9876" in everything_in(tmp_path / "out")
+    assert product.encode() not in everything_in(tmp_path / "out")
 
 
 def test_lessons_that_share_a_number_are_named(tmp_path, capsys):
