@@ -1,6 +1,7 @@
 """Run a notebook, and keep what a reader needs of it and nothing that varies between runs."""
 
 import asyncio
+import atexit
 import base64
 import io
 import subprocess
@@ -67,6 +68,8 @@ def execute(
             while wait([job], 0.1).not_done:
                 if manager.provisioner:
                     asyncio.run(manager.provisioner.kill())
+            # Left behind if the kernel was still starting, and it would end in a traceback.
+            atexit.unregister(client._cleanup_kernel)
     failed = f"{path.name} did not run, at cell {number(begun[-1])}"
     try:
         job.result()
