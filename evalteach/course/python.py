@@ -28,6 +28,18 @@ def checked(source: str) -> list[str]:
     return [name for line in lines for name in re.findall(r"\b(\w+)\.check\(", line)]
 
 
+def without_checks(source: str) -> str:
+    """A cell's code, less the statements that check an answer or hold the one that is checked."""
+    source = source.strip()
+    answers = re.findall(r"\.check\((\w+)\)", source)
+    pattern = "|".join([r"\.(check|hint|solution)\(", *(f"^{name} = " for name in answers)])
+    statements = [part for node in nodes(source)[:1] for part in getattr(node, "body", [])]
+    checks = [each for each in statements if re.search(pattern, ast.unparse(each))]
+    lines = {line for each in checks for line in range(each.lineno, each.end_lineno + 1)}
+    kept = [line for number, line in enumerate(source.splitlines(), 1) if number not in lines]
+    return "\n".join(kept) if len(checks) < len(statements) else ""
+
+
 def files_used(source: str, folder: Path, package: Path) -> Iterator[Path]:
     """Where the modules that it imports would lie, and the pictures that it names."""
     if not any(word in source.lower() for word in ("import", *PICTURES)):

@@ -36,6 +36,11 @@ const sheets = make("div", "sheets", {}, ...stored.map((slide, k) => make("div",
 
 addEventListener("beforeprint", () => {
   document.body.append(sheets);
-  for (const section of sheets.querySelectorAll(".evalteach-slide")) fitSlide(section, 0.4);
+  for (const section of sheets.querySelectorAll(".evalteach-slide")) {
+    fitSlide(section);
+    // Paper cannot scroll, so on a slide that is too full the figures shrink with the words.
+    if (section.matches(".evalteach-crowded")) section.classList.add("evalteach-shrunk");
+    fitSlide(section, 0.15);
+  }
 });
 addEventListener("afterprint", () => sheets.remove());

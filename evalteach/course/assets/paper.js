@@ -25,7 +25,39 @@ function foldOnPaper(fold, stills) {
   return copy;
 }
 
+// A table that is wider than the sheet goes in several, each with the labels of the rows.
+function splitOnPaper(table) {
+  const room = table.matches(".dataframe") ? 60 : 53; // in ems, at the sizes of paper.css
+  const em = parseFloat(getComputedStyle(table).fontSize);
+  const last = [...table.rows].at(-1);
+  const columns = [...last?.querySelectorAll(":scope > td:not(:first-child)") ?? []];
+  const { width } = table.style;
+  table.style.width = "min-content";
+  const widths = columns.map((cell) => cell.offsetWidth / em);
+  const labels = widths.reduce((rest, each) => rest - each, table.offsetWidth / em);
+  table.style.width = width;
+  let [count, used] = [0, labels];
+  const parts = widths.map((each, k) => {
+    if (k && used + each > room) [count, used] = [count + 1, labels];
+    used += each;
+    return count;
+  }).reverse(); // from the right, since a label on the left may span several rows
+  for (let part = count; count && part >= 0; part--) {
+    const copy = table.cloneNode(true);
+    for (const row of copy.rows) {
+      let passed = 0;
+      for (const cell of [...row.cells].reverse()) {
+        const others = parts.slice(passed, (passed += cell.colSpan)).filter((each) => each !== part);
+        if (others.length < cell.colSpan) cell.colSpan -= others.length;
+        else cell.remove();
+      }
+    }
+    table.after(make("div", "paper columns", {}, copy));
+  }
+}
+
 addEventListener("beforeprint", () => {
+  all(".wide > table").forEach(splitOnPaper);
   const answers = make("section", "paper answers", {}, make("h2", "", {}, "Answers"));
   const add = (title, answer) => answers.append(make("h3", "", {}, title), answer);
   const stills = [];
