@@ -33,6 +33,8 @@ _WIDTHS = (0.91, 1.2), (0.86, 1.28)
 # The same for how far an estimate is from the sound one, in standard errors. The mean of a
 # bootstrap of 100 resamples strays by 0.1.
 _STRAYS = (0, 0.15), (-np.inf, 0.3)
+# And for how far it is from it on average, where any unbiased estimate will do.
+_LEANS = (-0.15, 0.15), (-0.4, 0.4)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,23 +81,29 @@ class Worlds:
     def replay(self, function: Evaluation, rng: Generator) -> Replay:
         return Replay(self, [self.simulate(function, rng) for _ in range(self.count)])
 
-    def check_interval(self, function: Evaluation, rng: Generator) -> None:
+    def check_interval(self, function: Evaluation, rng: Generator, precise: bool = True) -> None:
         """Raise a `Fault` unless the estimates are precise, and the intervals about 95% ones.
 
         Counting misses would take thousands of worlds to tell 90% from 95%. So this measures what
         decides the coverage, the intervals' width over their distance from the truth, and divides
         it by the same for the sound intervals. The luck of the worlds then cancels.
+
+        If the estimates need not be `precise`, they need only agree with the sound on average.
         """
         results: list[World] = []  # the two measurements share their worlds
 
         def strays(replay: Replay) -> Span:
-            return _jackknife_interval(np.sqrt, _squared_strays(replay))
+            if precise:
+                return _jackknife_interval(np.sqrt, _strays(replay) ** 2)
+            return _jackknife_interval(lambda mean: mean, _strays(replay))
 
         def widths(replay: Replay) -> Span:
             return _jackknife_interval(_relative_width, _widths_and_errors(replay))
 
-        if replay := self._refuted(function, rng, results, strays, *_STRAYS):
-            worst = _squared_strays(replay).argmax()
+        if replay := self._refuted(
+            function, rng, results, strays, *(_STRAYS if precise else _LEANS)
+        ):
+            worst = abs(_strays(replay)).argmax()
             raise Fault(
                 seen=f"In one of the simulated {self.name}, your estimate was "
                 f"{self.written(replay.estimates[worst])}, where a sound method gives "
@@ -168,10 +176,10 @@ def _sound(replay: Replay) -> NDArray[np.float64]:
     return np.array([each.sound for each in replay.results])
 
 
-def _squared_strays(replay: Replay) -> NDArray[np.float64]:
+def _strays(replay: Replay) -> NDArray[np.float64]:
     estimates, low, high = _sound(replay).T
     standard_error = np.mean(high - low) / (2 * _Z)
-    return ((replay.estimates - estimates) / standard_error) ** 2
+    return (replay.estimates - estimates) / standard_error
 
 
 def _widths_and_errors(replay: Replay) -> NDArray[np.float64]:

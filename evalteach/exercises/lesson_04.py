@@ -296,6 +296,12 @@ _LOPSIDED = replace(
     simulate=lambda compare, rng: _observe(compare, rng, only_a=0.01, only_b=0.09)[0],
     name="studies in which B wins most disagreements",
 )
+# And only here if its variance comes from the disagreements without their signs.
+_UNLIKE = replace(
+    _STUDIES,
+    simulate=lambda compare, rng: _observe(compare, rng, only_a=0.22, only_b=0.24)[0],
+    name="studies in which A and B often disagree",
+)
 
 
 def _try_comparison(compare: Any, rng: Generator) -> None:
@@ -308,7 +314,7 @@ def _try_comparison(compare: Any, rng: Generator) -> None:
         _check_pvalue(a, b, world.pvalue)
     _check_few_disagreements(compare)
     _check_even_split(compare)
-    for studies_of_a_kind in (_STUDIES, _LOPSIDED):
+    for studies_of_a_kind in (_STUDIES, _LOPSIDED, _UNLIKE):
         check_width(studies_of_a_kind, compare, rng)
 
 

@@ -280,8 +280,9 @@ def _try_comparison(compare: Any, rng: Generator) -> None:
     few_attempts = partial(_benchmark, questions=200, attempts=4, spread=3)
     # The attempts make nearly all of the luck here, so it shows if that is counted twice.
     alike_systems = partial(_benchmark, questions=50, spread=0)
-    for kind in (few_attempts, alike_systems):
-        replace(_BENCHMARKS, simulate=kind).check_interval(compare, rng)
+    kinds = {"with 4 attempts at each question": few_attempts, "of two like systems": alike_systems}
+    for words, kind in kinds.items():
+        replace(_BENCHMARKS, simulate=kind, name=f"benchmarks {words}").check_interval(compare, rng)
 
     # One lost question is too little to show above, so here one question makes the whole gap.
     question = rng.permutation(np.repeat(np.arange(40), 5))

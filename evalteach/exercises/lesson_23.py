@@ -239,7 +239,8 @@ def _observe(
     )
     count = people.asked.sum()
     with_replacement = cases * (1 - (1 - 1 / cases) ** _BUDGET)  # different cases, on average
-    if not 0.9 * with_replacement <= count <= _BUDGET:
+    draws = len(people.samples()[-1]) if count else 0  # a small stratum repeats more cases
+    if not (0.9 * with_replacement <= draws <= _BUDGET and count > _BUDGET / 2):
         raise Fault(f"You asked people about {count:,} different cases. Ask about {_BUDGET}.")
     return World(truth=win_rate, estimate=centre, interval=(low, high)), judged, people
 
@@ -304,7 +305,7 @@ def _by_strata(labels: Any, rows: Any, judged: Any) -> Iterator[Figures]:
 
 
 def _nearest_sound(world: World, judged: Any, people: _People) -> Figures:
-    """A sample that was chosen by its verdicts is a fault, unless the estimate allows for that."""
+    """Only weighting by strata is sound for a sample that was chosen by its verdicts."""
     _check_spread(people.asked, judged)
     is_fair = _has_the_usual_mix(judged[people.asked], judged)
     options: list[Figures] = []
@@ -312,7 +313,9 @@ def _nearest_sound(world: World, judged: Any, people: _People) -> Figures:
         options += _by_strata(people.labels[rows], rows, judged)
         if is_fair:
             options += _corrected(*_columns(judged, people, rows), judged)
-    if not (is_fair or any(abs(centre - world.estimate) < reach / 3 for centre, reach in options)):
+    # An unweighted correction of an unfair sample. Other slips there show as a bias.
+    plain = _figures(*_columns(judged, people, people.samples()[-1]))[0]
+    if not (is_fair or (options and abs(plain - world.estimate) > 1e-9)):
         raise Fault(_WRONG["by verdict"])
     return min(options, key=lambda option: abs(option[0] - world.estimate))
 
@@ -359,7 +362,14 @@ def _try_estimate(estimate: Any, rng: Generator) -> None:
     poor = {"win_rate": 0.6, "false_wins": 0.3, "missed_wins": 0.4, "orders": 1}
     kinds: list[dict[str, Any]] = [{}, {"cases": _FEW_CASES, "win_rate": 0.8}, poor]
     for kind in kinds:
-        check_width(replace(_STUDIES, simulate=partial(_checked_study, **kind)), estimate, rng)
+        studies = replace(_STUDIES, simulate=partial(_checked_study, **kind))
+        check_width(studies, estimate, rng, precise=False)
+    margin = np.mean([margin_of(_observe(estimate, rng)[0]) for _ in range(10)])
+    if margin > 0.9 * (alone := 1.96 * np.sqrt(0.45 * 0.55 / _BUDGET)):
+        raise Fault(
+            f"With a good judge, your margin is {100 * margin:.1f} points, and the labels alone "
+            f"give {100 * alone:.1f}. Use the verdicts to narrow the interval."
+        )
 
 
 estimate_win_rate = Lab(

@@ -6,14 +6,14 @@ from evalteach.checker.feedback import Fault
 from evalteach.checker.worlds import Evaluation, World, Worlds
 
 
-def check_width(worlds: Worlds, function: Evaluation, rng: Generator) -> None:
+def check_width(worlds: Worlds, function: Evaluation, rng: Generator, precise: bool = True) -> None:
     """`worlds.check_interval`, for a trial that has already ruled out the lab's known mistakes.
 
     The reply is what was measured, and no more. Otherwise the lab would offer any mistake with
     like results, and two functions can have those only because they split the rows alike.
     """
     try:
-        worlds.check_interval(function, rng)
+        worlds.check_interval(function, rng, precise)
     except Fault as found:
         if found.fault is not None:
             raise

@@ -29,6 +29,7 @@ def lab_and_answer(name):
         ("lesson_21.faulty_90_percent", "90%"),
         ("lesson_23.faulty_first_and_last_rows", "spread"),
         ("lesson_23.faulty_half_passed_and_half_not", "usual mix"),
+        ("lesson_23.faulty_hardly_uses_the_judge", "labels alone"),
         ("lesson_04.faulty_fixed_disagreements", "B wins most disagreements"),
     ],
 )

@@ -108,3 +108,11 @@ faulty_fixed_disagreements = partial(compare, interval=share_of_the_disagreement
 faulty_fixed_disagreements_by_wilson = partial(
     compare, interval=partial(share_of_the_disagreements, method="wilson")
 )
+
+
+def unsigned_disagreements(a, b, rng):
+    margin = 1.96 * np.std(a != b) / np.sqrt(len(a))
+    return np.mean(b - a) - margin, np.mean(b - a) + margin
+
+
+faulty_unsigned_disagreements = partial(compare, interval=unsigned_disagreements)

@@ -181,3 +181,34 @@ sound_ratio = partial(estimate, method=ratio)
 faulty_90_percent_by_verdict = partial(by_verdict, reach=1.645)
 faulty_90_percent_half_and_half = partial(sound_half_and_half_weighted_back, reach=1.645)
 faulty_90_percent_error_rates = partial(estimate, method=partial(error_rates, ends=(5, 95)))
+
+
+def weighted(labels, sample, others, rng, weight):
+    return formula(labels, weight * sample, weight * others, rng)
+
+
+def wins_only(labels, sample, others, rng):
+    return formula(labels, 1.0 * (sample > 0.5), 1.0 * (others > 0.5), rng)
+
+
+def more_of_the_doubtful(judged, ask_people):
+    chances = (chances := 1 + 4 * judged * (1 - judged)) / chances.sum()
+    rows = np.random.default_rng(1).choice(len(judged), 300, p=chances)
+    errors = (judged[rows] - ask_people(rows)) / (len(judged) * chances[rows])
+    centre = judged.mean() - errors.mean()
+    margin = 1.96 * np.sqrt(centre * (1 - centre) / len(judged) + errors.var() / 300)
+    return centre, centre - margin, centre + margin
+
+
+def half_and_half_with_replacement(judged, rng):
+    strata = np.flatnonzero(judged == 1), np.flatnonzero(judged < 1)
+    return np.concatenate([rng.choice(each, 150) for each in strata])
+
+
+sound_half_weight = partial(estimate, method=partial(weighted, weight=0.5))
+sound_wins_only = partial(estimate, method=wins_only)
+sound_more_of_the_doubtful = more_of_the_doubtful
+sound_strata_with_replacement = partial(
+    sound_half_and_half_weighted_back, choose=half_and_half_with_replacement
+)
+faulty_hardly_uses_the_judge = partial(estimate, method=partial(weighted, weight=0.1))
