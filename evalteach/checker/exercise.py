@@ -25,11 +25,9 @@ from evalteach.checker.source import as_text, running_code
 GOT = "{got}"  # stands in a reply for the number that was given
 
 _unread = partial(Feedback, Outcome.WRONG, heading="Not checked.")  # the value may well be right
-NOT_A_NUMBER = _unread(f"Got {GOT}. Give one number alone, such as 0.25 or 1/4.")
+NOT_A_NUMBER = _unread(f"Got {GOT}. Give one number alone, with no unit, such as 0.25 or 1/4.")
 COMMA = _unread("Give one number with no comma in it, and a point for decimals: 1500 or 0.25.")
-PERCENT = _unread(
-    f"Got {GOT}. A percent sign divides the number by 100. If you do not mean that, leave it off."
-)
+PERCENT = _unread(f"Got {GOT}. A percent sign divides by 100 here. Give the number without one.")
 _UNKNOWN = Feedback(
     Outcome.WRONG, f"Got {GOT}. Try `.hint()`, or `.solution()` for the expected value."
 )
@@ -145,7 +143,8 @@ class Number(Exercise):
         else:
             found = _look_up(self.ranges(), got)
             reply = _UNKNOWN if found is None else found
-            if not reply and has_percent_sign(answer) and _look_up(self.ranges(), 100 * got):
+            undivided = not reply and _look_up(self.ranges(), 100 * got)
+            if has_percent_sign(answer) and (undivided or abs(self.answer) > 1):
                 reply = PERCENT
         shown = answer.strip()[:70] if typed else brief(answer) if got is None else f"{got:g}"
         return replace(reply, message=reply.message.replace(GOT, shown))

@@ -17,12 +17,11 @@ Span = tuple[float, float]
 _MOST_SHOWN = 50  # numbers in an array; a larger one is shown by its shape
 
 _DECIMAL = r"(?:[1-9][0-9]{0,2}(?:[, ][0-9]{3})+(?:\.[0-9]*)?|[0-9]+(?:\.[0-9]*)?|\.[0-9]+)"
-_NO_UNIT = r"hundred|thous|[mb]illion|[mb]n|per|pct|hal[fv]|third|quarter|[a-z]+ths?\b"
-# A sign, a value, then perhaps a divisor or a percent sign. Around them may stand words that leave
-# the value as it is, as in "p = 0.03" and "4 days". The site's script reads with this pattern too.
+# A sign, a value, then perhaps a divisor or a percent sign. Words may lead up to them, as in
+# "p = 0.03". No unit may follow, since it may not be the question's. The site reads with this too.
 TYPED_NUMBER = (
-    rf"^(?:[a-z]+ ?= ?|about |[≈~±] ?)?([-+]?)[£$€]?({_DECIMAL}(?:e[-+]?[0-9]+)?|inf)(?:inity)?"
-    rf"(?: */ *({_DECIMAL})| *(%|per ?cent)| +(?:percentage )?(?!{_NO_UNIT})[a-z]{{2,}})?\.?$"
+    rf"^(?:[a-z]+ ?= ?|about |[≈~±] ?)?([-+]?) ?({_DECIMAL}(?:e[-+]?[0-9]+)?|inf)(?:inity)?"
+    rf"(?: */ *({_DECIMAL})| *(%|per ?cent))?\.?$"
 )
 
 
@@ -53,7 +52,7 @@ def has_percent_sign(answer: Any) -> bool:
 
 
 def _typed(text: str) -> re.Match[str] | None:
-    return re.match(TYPED_NUMBER, text.strip().lower().replace("−", "-"))
+    return re.match(TYPED_NUMBER, re.sub("[−–]", "-", text.strip().lower()))
 
 
 def parts(result: Any, most: int) -> list[Any]:

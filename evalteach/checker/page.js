@@ -1,15 +1,16 @@
 // Reads what the student gave, and looks it up among the replies that page.py wrote into the form.
 (() => {
   function numberReply(key, given) {
-    const parts = given.toLowerCase().replaceAll("−", "-").match(key.pattern);
+    const parts = given.toLowerCase().replace(/[−–]/g, "-").match(key.pattern);
     const value = (digits) => Number(digits.replace(/[, ]/g, "").replace("inf", "Infinity"));
     const divisor = parts?.[3] ? value(parts[3]) : parts?.[4] ? 100 : 1;
     if (!parts || divisor === 0) return given.includes(",") ? key.comma : key.unreadable;
     const lookUp = (number) =>
       key.replies[key.ranges.find(([low, high]) => Number(low) <= number && number <= Number(high))?.[2]];
     const number = value(parts[1] + parts[2]) / divisor;
-    const [found, undivided] = [lookUp(number), lookUp(100 * number)];
-    return parts[4] && found?.[0] !== "right" && undivided?.[0] === "right" ? key.percent : found;
+    const found = lookUp(number);
+    const undivided = found?.[0] !== "right" && lookUp(100 * number)?.[0] === "right";
+    return parts[4] && (undivided || key.large) ? key.percent : found;
   }
 
   function reply(key, given) {

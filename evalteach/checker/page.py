@@ -101,6 +101,7 @@ def _number_form(exercise: Number) -> str:
         pattern=TYPED_NUMBER,
         comma=_reply(COMMA),
         percent=_reply(PERCENT),
+        large=bool(abs(exercise.answer) > 1),
         unreadable=_reply(NOT_A_NUMBER),
     )
 

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 TYPED = ["3,200", "0,84", "45/65", "1/0", "84 %", "−2", "+.5", "5.", "1E-3", "inf", "-Infinity"]
 TYPED += ["1e999", "nan", "0x10", "1_000", "٣", "1 2", "<img src=x>", "$& $1", "9" * 400]
 TYPED += ["1 800 cases", "p=0.033", "-£250", "±7.5", "0.84.", "2 thousand", "84 per cent", "-5 pp"]
+TYPED += ["–2", "- 0.5", "250%", "1 800"]
 
 SUBMIT_ALL = """(answers) => [...document.forms].map((form, i) => answers[i].map((given) => {
     form.elements.answer.value = given;

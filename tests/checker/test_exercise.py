@@ -69,10 +69,10 @@ def test_a_choice_with_unexplained_options_keeps_its_answer(mistakes, given):
 @pytest.mark.parametrize(
     ("answer", "typed"),
     [
-        (1800, ["1800 cases", "1 800", "n = 1,800", "about 1800", "1800."]),
+        (1800, ["1 800", "n = 1,800", "about 1800", "1800."]),
         (0.033, ["p=0.033", "0.033.", "≈ 0.033", "3.3 per cent", "3.3 percent"]),
-        (-250, ["-£250", "−250 pounds"]),
-        (7.5, ["±7.5", "7.5 percentage points", "7.5 pp"]),
+        (-250, ["−250", "–250", "- 250"]),
+        (7.5, ["±7.5"]),
     ],
 )
 def test_words_around_a_number_do_not_change_its_verdict(answer, typed):
@@ -81,7 +81,9 @@ def test_words_around_a_number_do_not_change_its_verdict(answer, typed):
         assert Number(answer=2 * answer, **WORDS).check(each).outcome is Outcome.WRONG
 
 
-@pytest.mark.parametrize("typed", ["2 thousand", "2k", "2 thirds", "2 or 3", "2 or more", "2%"])
+@pytest.mark.parametrize(
+    "typed", ["2 thousand", "2k", "2 thirds", "2 or 3", "2 or more", "2%", "200%", "2 cm", "$2"]
+)
 def test_a_number_whose_size_is_in_doubt_is_not_judged(typed):
     assert repr(Number(answer=2, **WORDS).check(typed)).startswith("Not checked.")
 
