@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from evalteach.course import files
 
 CHECK = re.compile(r"^([\w.]+)\.check\((\w+)\)\s*\Z", re.MULTILINE)  # as a cell's last line
-INVITATION = re.compile(r"^\*(Your \w+):\*\s*\Z", re.MULTILINE)  # such as *Your sentence:*
+INVITATION = re.compile(r"^[*_]+(Your \w+):[*_]+\s*\Z", re.MULTILINE)  # such as *Your sentence:*
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import mistune
 
 Token = dict[str, Any]
 _PARSER = mistune.create_markdown(renderer=None, plugins=["table"])
+_COMMENT = r" {0,3}\[[^]]*\]: *(#|<>) +[(\"']"  # a link to nowhere, as in [//]: # (words)
 _ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<|$"})
 
 
@@ -43,7 +44,7 @@ def split_before(pattern: str, text: str) -> list[str]:
     """Cut the text before each line that begins with the pattern, unless that line is code."""
     parts = [""]
     for line in text.splitlines(keepends=True):
-        if re.match(pattern, line) and blocks(parts[-1] + line)[-1]["type"] != "block_code":
+        if re.match(pattern, line) and blocks(f"{parts[-1]}#")[-1]["type"] != "block_code":
             parts.append("")
         parts[-1] += line
     return parts
@@ -105,7 +106,9 @@ def pictures(text: str) -> Iterator[str]:
 
 
 def without_comments(text: str) -> str:
-    """HTML's comments, which a notebook does not show. One inside backticks is an example."""
+    """The comments of Markdown and of HTML. One that is written as code is an example."""
+    whole = rf"\A{_COMMENT}(.+\n)*?.*[)\"'] *$\n?"
+    text = "".join(re.sub(whole, "", part, flags=re.M) for part in split_before(_COMMENT, text))
     if "<!--" not in text:
         return text
     for token in flattened(_PARSER(text)):  # type: ignore[arg-type]

@@ -43,6 +43,8 @@ def notebook(whole: NotebookNode) -> NotebookNode:
         if cell.cell_type == "markdown":
             cell.source = markdown.without_comments(cell.source)
         elif cell.cell_type == "code":  # a teacher tries an exercise with its right answer
+            if any(files.verdict(output).get("outcome") == "right" for output in cell.outputs):
+                cell.source = python.without_answers(cell.source)
             cell.outputs = [output for output in cell.outputs if not files.verdict(output)]
         for name in list(cell.get("attachments", {})):
             if f"attachment:{name}" not in unquote(cell.source + files.slide_words(cell)):

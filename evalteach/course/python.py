@@ -10,6 +10,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _DEFINITIONS = {"Demo", "Number", "Choice", "Function", "Lab"}
+_LITERAL = r"""("[^"]*"|'[^']*'|[-+.]*\d[-+*/\d ._e]*?)"""
 
 
 def nodes(source: str) -> list[ast.AST]:
@@ -29,15 +30,27 @@ def checked(source: str) -> list[str]:
 
 
 def without_checks(source: str) -> str:
-    """A cell's code, less the statements that check an answer or hold the one that is checked."""
+    """A cell's code, less the statements that import, check an answer or hold the one checked."""
     source = source.strip()
     answers = re.findall(r"\.check\((\w+)\)", source)
-    pattern = "|".join([r"\.(check|hint|solution)\(", *(f"^{name} = " for name in answers)])
+    holders = (f"^{name} = " for name in answers)
+    pattern = "|".join([r"\.(check|hint|solution)\(", "^(import|from) ", *holders])
     statements = [part for node in nodes(source)[:1] for part in getattr(node, "body", [])]
     checks = [each for each in statements if re.search(pattern, ast.unparse(each))]
     lines = {line for each in checks for line in range(each.lineno, each.end_lineno + 1)}
     kept = [line for number, line in enumerate(source.splitlines(), 1) if number not in lines]
     return "\n".join(kept) if len(checks) < len(statements) else ""
+
+
+def without_answers(source: str) -> str:
+    """A cell's code, with three dots for each number or string that it gives to a check.
+
+    >>> without_answers('my = -3 / 4; a.check(my); b.check("c"); d.check(e)')
+    'my = ...; a.check(my); b.check(...); d.check(e)'
+    """
+    for name in re.findall(r"\.check\((\w+)\)", source):
+        source = re.sub(rf"\b({name} *= *){_LITERAL}(?= *([;#]|$))", r"\1...", source, flags=re.M)
+    return re.sub(rf"(?<=\.check\()\s*{_LITERAL}\s*(?=\))", "...", source)
 
 
 def files_used(source: str, folder: Path, package: Path) -> Iterator[Path]:

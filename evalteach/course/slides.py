@@ -12,7 +12,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_markdown_cell
 
-from evalteach.course import CourseError, files, markdown, render, run
+from evalteach.course import CourseError, files, markdown, python, render, run
 from evalteach.course.model import Course, Lesson
 
 Slide = dict[str, Any]
@@ -92,8 +92,10 @@ def _of_cells(
             is_open = False
             continue
         html = prose(words, course, cell)
-        if place not in unprinted and _shows_code(cell):
-            html += render.coloured(cell.source)
+        is_form = run.shown(cell, "exercise") == "form"
+        code = python.without_checks(cell.source) if is_form else cell.source
+        if code and place not in unprinted and _shows_code(cell):
+            html += render.coloured(code)
         html += render.outputs(cell, course, links=False, lesson=lesson)
         if not html.strip():
             is_open &= kind not in ("slide", "subslide")

@@ -19,6 +19,10 @@ pd.DataFrame(
     index=pd.MultiIndex.from_product([["north", "south"], ["old", "new"]]),
     columns=pd.MultiIndex.from_product([["before", "after"], list("abcdefghi")]),
 ).map("{:.3f}".format)"""
+PRINTED = """print("All the scores of the two models, as they were measured.")
+for name, base in [("first", 2_000_000.5), ("second", 3_000_000.5)]:
+    print(f"{name:8}", *(f"{base + k:11}" for k in range(24)))"""
+FORMULA = "$$" + " + ".join(f"x_{{{k}}}" for k in range(700, 730)) + "$$"
 FIGURES = """import matplotlib.pyplot as plt
 for _ in range(3):
     plt.subplots()"""
@@ -44,7 +48,10 @@ def site(browser, tmp_path_factory):
         text("And of (a) one, (b) two and (c) three?"),
         code("mine.bare.check(...)"),
         text("Halve the sum, twice."),
-        code("scores = [3, 5]\nmy = (\n    1234\n)\nmine.half.check(my)\nmine.half.check(...)"),
+        code(
+            "import mine\nscores = [3, 5]\nmy = (\n    1234\n)\n"
+            "mine.half.check(my)\nmine.half.check(...)"
+        ),
     )
     teacher.save(
         course / "3_stub.ipynb",
@@ -56,6 +63,8 @@ def site(browser, tmp_path_factory):
     teacher.save(
         course / "4_paper.ipynb", text("# Wide"), code(WIDE), text("## Tall"), code(FIGURES)
     )
+    teacher.save(course / "5_long.ipynb", text(f"# Long\n\n{FORMULA}"), code(PRINTED))
+    teacher.save(course / "6_why.ipynb", text("# Why?\n\n**Your answer:**"))
     build(course, course.with_name("site"))
     return course.with_name("site")
 
@@ -87,6 +96,25 @@ def test_every_listed_option_has_a_button(page, site):
 def test_the_data_in_a_checks_cell_is_shown_and_its_answer_is_not(page, site):
     visit(page, site, "2_mixed")
     expect(page.locator("main > pre")).to_have_text("scores = [3, 5]")
+
+
+def test_a_slide_does_not_show_the_answer_in_a_check(site):
+    assert "scores" in (slides := (site / "2_mixed.slides.html").read_text())
+    assert ">1234<" not in slides.replace("\\u003c", "<").replace("\\u003e", ">")
+
+
+def test_a_readers_words_outlast_their_question(page, site, tmp_path):
+    home = shutil.copytree(site.parent, tmp_path / "home")
+    visit(page, home / "site", "6_why")
+    page.get_by_label("Your answer").fill(words := "It <b>leaks</b>.")
+    page.reload()
+    expect(page.locator(".earlier")).to_be_hidden()
+    teacher.save(home / "course/6_why.ipynb", text("# How?\n\n_Your answer:_"))
+    build(home / "course", home / "site")
+    page.reload()
+    expect(page.get_by_label("Your answer")).to_have_value("")
+    expect(page.locator(".earlier p")).to_have_text(words)
+    expect(page.locator(".earlier")).to_be_visible()
 
 
 def test_an_edit_anywhere_in_a_question_asks_it_afresh(page, site, tmp_path):
@@ -121,6 +149,16 @@ def test_a_wide_table_prints_each_number_whole_and_in_its_row(page, site, tmp_pa
     new = [word for line in lines.splitlines() if " new " in line for word in line.split()]
     wanted = [f"{1_000_000.125 + 100 * row + k:.3f}" for row in (1, 3) for k in range(18)]
     assert sorted(word for word in new if word[0] == "1") == wanted
+
+
+@needs_poppler
+def test_wide_columns_and_a_long_formula_print_whole(page, site, tmp_path):
+    visit(page, site, "5_long")
+    assert "729" in "".join(printed(page, tmp_path / "a.pdf"))
+    lines = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    rows = [line.split() for line in lines.splitlines()]
+    second = [word for row in rows if row[:1] == ["second"] for word in row[1:]]
+    assert second == [str(3_000_000.5 + k) for k in range(24)]
 
 
 def test_a_full_slide_prints_all_its_figures(page, site):

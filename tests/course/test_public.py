@@ -9,6 +9,7 @@ from nbformat.v4 import new_markdown_cell as text
 from nbformat.v4 import new_output
 
 from evalteach import cli
+from evalteach.course import markdown
 from tests.course.teacher import save
 
 SECRET = "SECRET"
@@ -96,6 +97,7 @@ def course(tmp_path):
         text("Brief", metadata={"evalteach": {"slide": f"## Brief <!-- {SECRET} -->"}}),
         text(SECRET, metadata={"nbgrader": {"solution": True}}),
         code(f"### BEGIN SOLUTION\n{SECRET!r}\n### END SOLUTION"),
+        text(f"[//]: # ({SECRET})\n\n```\na\n```\n[comment]: <> (two\nlines, {SECRET})\nSeen"),
         widgets={"state": SECRET},
         evalteach_guesses={"a demo": SECRET},
     )
@@ -143,17 +145,28 @@ def test_each_file_that_is_published_from_data_is_named(tmp_path, capsys, comman
     assert "anything private: data/notes.xlsx and data/more/a.csv.\n" in capsys.readouterr().out
 
 
-def test_a_teachers_trial_of_an_exercise_is_not_handed_out(tmp_path):
+@pytest.mark.parametrize(
+    "trial", ["q.check(...)", f"q.check('{SECRET}')", f'my = "{SECRET}"  # mine\nq.check(my)']
+)
+def test_a_teachers_trial_of_an_exercise_is_not_handed_out(tmp_path, trial):
     about = {"evalteach": {"outcome": "right", "answer": SECRET}}
     tried = new_output("display_data", {"text/plain": f"Right. {SECRET}"}, metadata=about)
     (course := tmp_path / "course").mkdir()
     save(
         course / "1_a.ipynb",
-        code("q.check(...)", outputs=[tried, new_output("stream", text="kept")]),
+        code(trial, outputs=[tried, new_output("stream", text="kept")]),
     )
     assert cli.main(["start", str(tmp_path / "out"), "--no-launch", "--course", str(course)]) == 0
     assert SECRET.encode() not in everything_in(tmp_path / "out")
     assert b"kept" in everything_in(tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["```\n[//]: # (an example)\n```", "[top]: #top (a link)", "[//]: # (open\n\nSeen (so)"],
+)
+def test_what_only_resembles_a_comment_stays(words):
+    assert markdown.without_comments(words) == words
 
 
 @pytest.mark.parametrize("command", [["start", "--no-launch"], ["site"]], ids=lambda c: c[0])

@@ -18,6 +18,11 @@ const storage = (() => {
 
 const everythingKept = () => Object.keys(storage ?? {}).filter((key) => key.startsWith(COURSE));
 
+function tasksKept(lesson) {
+  const start = `${COURSE}${lesson} `;
+  return everythingKept().filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+}
+
 // The `value` that was given, whether the task is `done`, and `when`. Or nothing.
 function recall(lesson, task) {
   try {

@@ -59,8 +59,20 @@ for (const form of all(".evalteach-exercise form")) {
 
 for (const box of all(".writing textarea")) {
   const keep = kept(box, (earlier) => (box.value = earlier?.value ?? ""));
-  box.oninput = () => keep(box.value.trim() && { value: box.value, done: true });
+  box.oninput = () => keep(box.value.trim() && { value: box.value, done: true, written: true });
 }
+
+// A reader's own words outlast the question that they answered.
+whenMemoryMayHaveChanged(() => {
+  const { lesson } = main.dataset;
+  const inBoxes = all(".writing textarea").map((box) => box.value);
+  const texts = tasksKept(lesson).map((task) => recall(lesson, task))
+    .filter((each) => each?.written && !inBoxes.includes(each.value))
+    .map((each) => make("p", "", {}, each.value));
+  const earlier = document.querySelector(".earlier");
+  earlier.lastElementChild.replaceChildren(...texts);
+  earlier.hidden = !texts.length;
+});
 
 // The contents stand open beside a wide page, and mark the section that is being read.
 const contents = document.querySelector(".contents details");

@@ -56,8 +56,33 @@ function splitOnPaper(table) {
   }
 }
 
+// So do printed columns. They are cut where every row has a space, and other lines are left whole.
+function splitPrinted(listing) {
+  const room = 100; // letters, at the size of paper.css
+  const isRow = (line) => line.includes("  ");
+  let lines = listing.textContent.trimEnd().split("\n");
+  for (let last = listing; ; ) {
+    const rows = lines.filter(isRow);
+    const filled = (k) => rows.some((row) => (row[k] ?? " ") !== " ");
+    const gaps = [...Array(room + 1).keys()].filter((k) => filled(k - 1) && !filled(k));
+    const isWide = gaps.length > 1 && rows.some((row) => row.trimEnd().length > room);
+    if (!isWide && last === listing) return;
+    const cut = isWide ? gaps.at(-1) : Infinity;
+    const part = make("pre", "paper columns", {}, lines.map((line) => (isRow(line) ? line.slice(0, cut) : line)).join("\n"));
+    part.classList.add("output");
+    last.after((last = part));
+    if (!isWide) return;
+    lines = rows.map((row) => row.slice(0, gaps[0]).padEnd(gaps[0]) + row.slice(cut));
+  }
+}
+
 addEventListener("beforeprint", () => {
   all(".wide > table").forEach(splitOnPaper);
+  all("pre.output").forEach(splitPrinted);
+  for (const formula of all(".formulas > math")) {
+    const ems = formula.scrollWidth / parseFloat(getComputedStyle(formula).fontSize);
+    formula.style.setProperty("--fit", Math.min(1, 46 / ems));
+  }
   const answers = make("section", "paper answers", {}, make("h2", "", {}, "Answers"));
   const add = (title, answer) => answers.append(make("h3", "", {}, title), answer);
   const stills = [];
