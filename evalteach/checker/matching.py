@@ -93,6 +93,7 @@ def accepted(expected: float | Span, tolerance: float = 0) -> list[Span]:
 
     A count must be exact, or within the tolerance. Anything else may also be rounded to two or
     more significant figures, or be off by the 0.2% that rounding a step on the way can cost.
+    Near 1, what a share lacks matters: 0.998 is neither 0.999 nor 1.
 
     >>> [any(a <= x <= b for a, b in accepted(0.5766)) for x in (0.577, 0.58, 0.6, 0.57)]
     [True, True, False, False]
@@ -101,8 +102,10 @@ def accepted(expected: float | Span, tolerance: float = 0) -> list[Span]:
         return [(around(expected[0])[0], around(expected[1])[1])]
     if isinstance(expected, int) or math.isinf(expected):
         return [around(expected, tolerance)]
-    near = around(expected, max(tolerance, 2e-3 * abs(expected)))
-    return [near, *map(around, roundings(expected, ".2g", ".3g"))]
+    reach, rounded = 2e-3 * abs(expected), roundings(expected, ".2g", ".3g")
+    if 0 < expected < 1:
+        reach, rounded = min(reach, (1 - expected) / 10), [each for each in rounded if each < 1]
+    return [around(expected, max(tolerance, reach)), *map(around, rounded)]
 
 
 def same(got: Any, expected: Any, *, coarsely: bool = False) -> bool:

@@ -53,6 +53,12 @@ def test_a_count_must_be_exact_unless_it_has_a_tolerance():
     assert Number(answer=2518, tolerance=20, **WORDS).check(2500).outcome is Outcome.RIGHT
 
 
+def test_a_share_near_one_is_told_from_its_neighbours():
+    share = Number(answer=0.998, **WORDS)
+    typed = ["1", "100%", "0.999", "0.997", "99.8%", "0.9981"]
+    assert [each for each in typed if share.check(each)] == ["99.8%", "0.9981"]
+
+
 def test_a_choice_forgives_case_and_brackets():
     choice = Choice(answer="b", mistakes={"a": "No."}, **WORDS)
     assert choice.check(" (B) ").outcome is Outcome.RIGHT
