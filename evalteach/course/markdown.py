@@ -11,7 +11,8 @@ import mistune
 
 Token = dict[str, Any]
 _PARSER = mistune.create_markdown(renderer=None, plugins=["table"])
-_COMMENT = r" {0,3}\[[^]]*\]: *(#|<>) +[(\"']"  # a link to nowhere, as in [//]: # (words)
+# A link to nowhere, as in [//]: # (words), perhaps in a list or a quotation.
+_COMMENT = r" {0,3}([>*+-] *|\d+\. +)*\[[^]]*\]: *(#|<>) *[(\"']"
 _ESCAPES = str.maketrans({mark: f"\\{mark}" for mark in "\\`*_[]<|$"})
 
 
@@ -118,6 +119,13 @@ def without_comments(text: str) -> str:
                 lines = (re.escape(line.strip()) for line in comment.splitlines())
                 text = re.sub(r"[\s>]*".join(lines), "", text)
     return text
+
+
+def open_comment(text: str) -> str:
+    """The first line of a comment that has no end, in a text that is without its other comments."""
+    tokens = flattened(blocks(text) if "<!--" in text else [])
+    html = "\n".join(token["raw"] for token in tokens if token["type"] == "block_html")
+    return note[0] if (note := re.search("<!--.*", html)) else ""
 
 
 def local_path(url: str) -> str:

@@ -39,9 +39,9 @@ def notebook(whole: NotebookNode) -> NotebookNode:
         if files.slide_type(cell) == "skip":
             cell.metadata.pop("evalteach", None)  # words for a slide that is never shown
         if words := files.slide_words(cell):
-            cell.metadata.evalteach.slide = markdown.without_comments(words)
+            cell.metadata.evalteach.slide = _seen(words)
         if cell.cell_type == "markdown":
-            cell.source = markdown.without_comments(cell.source)
+            cell.source = _seen(cell.source)
         elif cell.cell_type == "code":  # a teacher tries an exercise with its right answer
             if any(files.verdict(output).get("outcome") == "right" for output in cell.outputs):
                 cell.source = python.without_answers(cell.source)
@@ -53,6 +53,12 @@ def notebook(whole: NotebookNode) -> NotebookNode:
         files.clear_outputs(public)  # all of them, since cells can be run in any order
     remove_private_outputs(public)
     return public
+
+
+def _seen(words: str) -> str:
+    """A cell's Markdown without comments. One that is never closed hides the rest of the cell."""
+    words = markdown.without_comments(words)
+    return words.partition(note)[0] if (note := markdown.open_comment(words)) else words
 
 
 def remove_private_outputs(notebook: NotebookNode) -> None:
@@ -70,9 +76,8 @@ def deck(folder: Path, name: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         raise CourseError(f"{name}, line {line}: save the file as UTF-8.") from error
-    for token in markdown.flattened(markdown.blocks(text)):
-        if token["type"] == "block_html" and (note := re.search("<!--.*", token["raw"])):
-            raise CourseError(f"{name}: the comment that begins {note[0]!r} has no -->.")
+    if note := markdown.open_comment(text):
+        raise CourseError(f"{name}: the comment that begins {note!r} has no -->.")
     return text
 
 

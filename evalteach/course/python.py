@@ -10,7 +10,6 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _DEFINITIONS = {"Demo", "Number", "Choice", "Function", "Lab"}
-_LITERAL = r"""("[^"]*"|'[^']*'|[-+.]*\d[-+*/\d ._e]*?)"""
 
 
 def nodes(source: str) -> list[ast.AST]:
@@ -43,14 +42,26 @@ def without_checks(source: str) -> str:
 
 
 def without_answers(source: str) -> str:
-    """A cell's code, with three dots for each number or string that it gives to a check.
+    """A cell's code, with three dots for each value that it gives to a check.
 
-    >>> without_answers('my = -3 / 4; a.check(my); b.check("c"); d.check(e)')
-    'my = ...; a.check(my); b.check(...); d.check(e)'
+    >>> without_answers('my = -3 / 4; a.check(my); b.check(answer="é"); c.check(round(0.5, 1))')
+    'my = ...; a.check(my); b.check(answer=...); c.check(...)'
     """
-    for name in re.findall(r"\.check\((\w+)\)", source):
-        source = re.sub(rf"\b({name} *= *){_LITERAL}(?= *([;#]|$))", r"\1...", source, flags=re.M)
-    return re.sub(rf"(?<=\.check\()\s*{_LITERAL}\s*(?=\))", "...", source)
+    source = source.strip()
+    every = nodes(re.sub("(?m)^[%!]", "#", source))  # so that nothing moves
+    calls = [node for node in every if isinstance(node, ast.Call)]
+    checks = [call for call in calls if ast.unparse(call.func).endswith(".check")]
+    given = [each for call in checks for each in (*call.args, *(k.value for k in call.keywords))]
+    names = {each.id for each in given if isinstance(each, ast.Name)}
+    assigned = [node for node in every if isinstance(node, ast.Assign)]
+    given += [node.value for node in assigned if ast.unparse(node.targets[0]) in names]
+    lines = source.encode().splitlines(keepends=True)
+    for each in sorted(given, key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        if not isinstance(each, ast.Name | ast.Attribute):
+            first, last = each.lineno - 1, (each.end_lineno or 0) - 1
+            before, after = lines[first][: each.col_offset], lines[last][each.end_col_offset :]
+            lines[first : last + 1] = [before + b"..." + after]
+    return b"".join(lines).decode()
 
 
 def files_used(source: str, folder: Path, package: Path) -> Iterator[Path]:

@@ -98,7 +98,8 @@ class Reading:
             self._asked = [cell.source]
         if invitation := labs.INVITATION.search(cell.source):
             # A lab's sentence outlasts a correction to the words that ask for it.
-            task = self._task("sentence", lab.get("name", self._words))
+            asked = [lab["name"]] if lab else [*list(self.headings)[-1:], self._words]
+            task = self._task("sentence", *asked)
             self._add("sentence", label=invitation[1], task=task, model=lab.get("report"))
 
     def _anchored(self, heading: re.Match[str]) -> str:

@@ -36,7 +36,7 @@ def spread_question(cases):
 def site(browser, tmp_path_factory):
     (course := tmp_path_factory.mktemp("layouts") / "course").mkdir()
     (course / "mine.py").write_text(teacher.MODULE + MODULE + BARE)
-    box, check = text("*Your answer:*"), code("mine.half.check(...)")
+    box, check = text("**Your answer:**"), code("mine.half.check(...)")
     teacher.save(course / "1_spread.ipynb", *spread_question("eight"), check)
     teacher.save(
         course / "2_mixed.ipynb",
@@ -63,8 +63,13 @@ def site(browser, tmp_path_factory):
     teacher.save(
         course / "4_paper.ipynb", text("# Wide"), code(WIDE), text("## Tall"), code(FIGURES)
     )
-    teacher.save(course / "5_long.ipynb", text(f"# Long\n\n{FORMULA}"), code(PRINTED))
-    teacher.save(course / "6_why.ipynb", text("# Why?\n\n**Your answer:**"))
+    teacher.save(
+        course / "5_long.ipynb", text(f"# Long\n\n{FORMULA}\n\nOr {FORMULA[1:-1]}"), code(PRINTED)
+    )
+    teacher.save(
+        course / "6_why.ipynb",
+        *map(text, ["# Why?", "Say.\n\n*Your answer:*", "## And?", "Say.\n\n*Your answer:*"]),
+    )
     build(course, course.with_name("site"))
     return course.with_name("site")
 
@@ -106,13 +111,16 @@ def test_a_slide_does_not_show_the_answer_in_a_check(site):
 def test_a_readers_words_outlast_their_question(page, site, tmp_path):
     home = shutil.copytree(site.parent, tmp_path / "home")
     visit(page, home / "site", "6_why")
-    page.get_by_label("Your answer").fill(words := "It <b>leaks</b>.")
+    page.get_by_label("Your answer").first.fill(words := "It <b>leaks</b>.")
+    page.get_by_label("Your answer").last.fill("It stays.")
     page.reload()
     expect(page.locator(".earlier")).to_be_hidden()
-    teacher.save(home / "course/6_why.ipynb", text("# How?\n\n_Your answer:_"))
+    cells = map(text, ["# Why?", "Tell.\n\n_Your answer:_", "## And?", "Say.\n\n*Your answer:*"])
+    teacher.save(home / "course/6_why.ipynb", *cells)
     build(home / "course", home / "site")
     page.reload()
-    expect(page.get_by_label("Your answer")).to_have_value("")
+    expect(page.get_by_label("Your answer").first).to_have_value("")
+    expect(page.get_by_label("Your answer").last).to_have_value("It stays.")
     expect(page.locator(".earlier p")).to_have_text(words)
     expect(page.locator(".earlier")).to_be_visible()
 
@@ -154,7 +162,7 @@ def test_a_wide_table_prints_each_number_whole_and_in_its_row(page, site, tmp_pa
 @needs_poppler
 def test_wide_columns_and_a_long_formula_print_whole(page, site, tmp_path):
     visit(page, site, "5_long")
-    assert "729" in "".join(printed(page, tmp_path / "a.pdf"))
+    assert "".join(printed(page, tmp_path / "a.pdf")).count("729") == 2
     lines = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
     rows = [line.split() for line in lines.splitlines()]
     second = [word for row in rows if row[:1] == ["second"] for word in row[1:]]

@@ -98,6 +98,7 @@ def course(tmp_path):
         text(SECRET, metadata={"nbgrader": {"solution": True}}),
         code(f"### BEGIN SOLUTION\n{SECRET!r}\n### END SOLUTION"),
         text(f"[//]: # ({SECRET})\n\n```\na\n```\n[comment]: <> (two\nlines, {SECRET})\nSeen"),
+        text(f"> Said\n>\n> [//]: # ({SECRET})\n\n- [//]:#({SECRET})\n\n<!-- open\n\n{SECRET}"),
         widgets={"state": SECRET},
         evalteach_guesses={"a demo": SECRET},
     )
@@ -146,7 +147,12 @@ def test_each_file_that_is_published_from_data_is_named(tmp_path, capsys, comman
 
 
 @pytest.mark.parametrize(
-    "trial", ["q.check(...)", f"q.check('{SECRET}')", f'my = "{SECRET}"  # mine\nq.check(my)']
+    "trial",
+    [
+        "q.check(...)",
+        f"%%time\nq.check(\n  str('{SECRET}')  # try\n)",
+        f'my = "{SECRET}"  # mine\nq.check(my)',
+    ],
 )
 def test_a_teachers_trial_of_an_exercise_is_not_handed_out(tmp_path, trial):
     about = {"evalteach": {"outcome": "right", "answer": SECRET}}

@@ -79,8 +79,9 @@ function splitPrinted(listing) {
 addEventListener("beforeprint", () => {
   all(".wide > table").forEach(splitOnPaper);
   all("pre.output").forEach(splitPrinted);
-  for (const formula of all(".formulas > math")) {
-    const ems = formula.scrollWidth / parseFloat(getComputedStyle(formula).fontSize);
+  for (const formula of all("math")) {
+    formula.style.removeProperty("--fit");
+    const ems = formula.getBoundingClientRect().width / parseFloat(getComputedStyle(formula).fontSize);
     formula.style.setProperty("--fit", Math.min(1, 46 / ems));
   }
   const answers = make("section", "paper answers", {}, make("h2", "", {}, "Answers"));
@@ -103,6 +104,7 @@ addEventListener("beforeprint", () => {
     }
   }
   for (const box of all(".writing textarea")) box.after(make("p", "paper written", {}, box.value));
+  main.append(make("div", "paper", {}, document.querySelector(".earlier").cloneNode(true)));
   if (answers.children.length > 1) main.append(answers);
 });
 
