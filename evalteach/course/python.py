@@ -28,14 +28,27 @@ def checked(source: str) -> list[str]:
     return [name for line in lines for name in re.findall(r"\b(\w+)\.check\(", line)]
 
 
+def _answers(every: Sequence[ast.AST]) -> tuple[list[ast.expr], list[ast.Assign]]:
+    """What a cell gives to its checks, and the assignments to any names among that."""
+    calls = [node for node in every if isinstance(node, ast.Call)]
+    checks = [call for call in calls if ast.unparse(call.func).endswith(".check")]
+    given = [each for call in checks for each in (*call.args, *(k.value for k in call.keywords))]
+    names = {each.id for each in given if isinstance(each, ast.Name)}
+    assigned = [node for node in every if isinstance(node, ast.Assign)]
+    return given, [node for node in assigned if ast.unparse(node.targets[0]) in names]
+
+
 def without_checks(source: str) -> str:
-    """A cell's code, less the statements that import, check an answer or hold the one checked."""
+    """A cell's code, less the statements that import, check an answer or hold the one checked.
+
+    >>> without_checks("scores = [3, 5]\\nmy = 4\\nmean.check(answer=my)")
+    'scores = [3, 5]'
+    """
     source = source.strip()
-    answers = re.findall(r"\.check\((\w+)\)", source)
-    holders = (f"^{name} = " for name in answers)
-    pattern = "|".join([r"\.(check|hint|solution)\(", "^(import|from) ", *holders])
-    statements = [part for node in nodes(source)[:1] for part in getattr(node, "body", [])]
-    checks = [each for each in statements if re.search(pattern, ast.unparse(each))]
+    every = nodes(source)
+    holders, pattern = _answers(every)[1], r"\.(check|hint|solution)\(|^(import|from) "
+    statements = [part for node in every[:1] for part in getattr(node, "body", [])]
+    checks = [one for one in statements if one in holders or re.search(pattern, ast.unparse(one))]
     lines = {line for each in checks for line in range(each.lineno, each.end_lineno + 1)}
     kept = [line for number, line in enumerate(source.splitlines(), 1) if number not in lines]
     return "\n".join(kept) if len(checks) < len(statements) else ""
@@ -48,13 +61,8 @@ def without_answers(source: str) -> str:
     'my = ...; a.check(my); b.check(answer=...); c.check(...)'
     """
     source = source.strip()
-    every = nodes(re.sub("(?m)^[%!]", "#", source))  # so that nothing moves
-    calls = [node for node in every if isinstance(node, ast.Call)]
-    checks = [call for call in calls if ast.unparse(call.func).endswith(".check")]
-    given = [each for call in checks for each in (*call.args, *(k.value for k in call.keywords))]
-    names = {each.id for each in given if isinstance(each, ast.Name)}
-    assigned = [node for node in every if isinstance(node, ast.Assign)]
-    given += [node.value for node in assigned if ast.unparse(node.targets[0]) in names]
+    given, holders = _answers(nodes(re.sub("(?m)^[%!]", "#", source)))  # so that nothing moves
+    given += [holder.value for holder in holders]
     lines = source.encode().splitlines(keepends=True)
     for each in sorted(given, key=lambda node: (node.lineno, node.col_offset), reverse=True):
         if not isinstance(each, ast.Name | ast.Attribute):
